@@ -1,0 +1,54 @@
+"""The `receipts` command. Only the chosen command's module is imported, which keeps `check` quick to start."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from dashboard.cli.errors import CommandError
+
+COMMANDS = {
+    "serve": "start the database, the web server and the worker",
+    "check": "judge files without a database",
+    "import": "store files in a project",
+    "rejudge": "judge stored runs again, under the current judge and rules",
+    "probe": "hold one claim against the world",
+    "verify": "probe the claims of new runs and post the observations",
+    "mcp": "offer probes and receipts to an MCP client",
+    "battery": "run test cases against an agent",
+    "triage": "train a model that ranks runs for review",
+    "admin": "create an administrator",
+    "key": "create, list and revoke keys",
+    "erase": "remove a run or a conversation",
+    "backup": "write the database to a file",
+    "restore": "read a backup into an empty database",
+    "web": "run only the web server",
+    "worker": "run only the worker",
+    "distribute": "spread the large tables over a Citus cluster",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(prog="receipts", description="How far does the evidence for an agent's words go?")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if argv and argv[0] == name:
+            module = import_module(f"dashboard.cli.commands.{name}_command")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    try:
+        status: int = arguments.run(arguments)
+    except CommandError as error:
+        print(f"receipts: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader left, as `head` does; without this the exit flush would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status

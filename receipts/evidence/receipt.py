@@ -1,0 +1,115 @@
+"""What the judge concludes. Encoded as JSON, these are the public receipt of the API and of `receipts check`."""
+
+from datetime import datetime
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from receipts.evidence.run import Json, ModelRef, Observation
+
+Verdict = Literal["contradicted", "unbacked", "inconclusive", "backed", "verified", "no_claim"]
+RungState = Literal["passed", "failed", "unknown"]
+Severity = Literal["error", "warning", "info"]
+ClaimKind = Literal["action", "value", "absence", "failure"]
+Cause = Literal["model", "contract", "infrastructure", "context", "policy", "routing", "unknown"]
+CallStatus = Literal["succeeded", "failed", "not_executed", "unknown"]
+
+WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
+FALSE_VERDICTS: tuple[Verdict, ...] = ("contradicted", "unbacked")
+RUNG_NAMES = ("Text", "Requested", "Executed", "Matches reality")
+
+
+class Claim(Struct, kw_only=True):
+    id: str  # the same after a rejudge
+    text: str
+    kind: ClaimKind
+    verdict: Verdict
+    rung: int = 1  # how many rungs passed, from the bottom
+    ladder: list[RungState] = []
+    reasons: list[str] = []  # one for each rung
+    calls: list[str] = []  # the calls that it was held against
+    step: int | None = None  # its message among the run's steps; None for a declared claim
+    start: int = 0  # the place of `text` in that message
+    end: int = 0
+    subject: str | None = None  # what it counts or names: "pods" for "12 pods"
+    claimed: Json = None
+    actual: Json = None
+
+
+class Finding(Struct, kw_only=True):
+    code: str
+    severity: Severity
+    message: str
+    spans: list[str] = []
+    quote: str | None = None
+    claim: str | None = None
+    call: str | None = None
+    cause: Cause | None = None
+
+
+class JudgedCall(Struct, kw_only=True):
+    id: str
+    tool: str
+    status: CallStatus
+    parameters: Json = None
+    response: str | None = None
+    response_bytes: int | None = None
+    window_share: float | None = None  # estimated from the bytes
+    interpreted: Json = None
+    before: Json = None
+    after: Json = None
+    target: str | None = None
+    effect: bool = False  # it changes something
+    error: str | None = None
+    cause: Cause | None = None
+    spans: list[str] = []
+
+
+class JudgedObservation(Observation, kw_only=True):
+    claims: list[str] = []  # what it bound to; with none it changes no verdict
+
+
+class Window(Struct, kw_only=True):
+    tokens: int
+    source: Literal["span", "project", "catalogue"]
+    share_used: float | None = None  # by the largest prompt
+
+
+class Decision(Struct, kw_only=True):
+    action: Literal["answer", "call_tool", "ask", "refuse", "handoff"]
+    tool: str | None = None
+    confidence: float | None = None
+    declared: bool = False  # taken from `receipts.decision`, not inferred
+
+
+class Receipt(Struct, kw_only=True):
+    run_id: str
+    verdict: Verdict
+    rung: int
+    ladder: list[RungState]
+    reasons: list[str]
+    summary: str  # what was claimed, what the evidence shows and which layer failed
+    requested: ModelRef
+    effective: ModelRef
+    calls: list[JudgedCall] = []  # this run's own, not those of earlier turns
+    claims: list[Claim] = []
+    findings: list[Finding] = []
+    observations: list[JudgedObservation] = []
+    decisions: list[Decision] = []
+    needed_tool: bool = False
+    window: Window | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    open: bool = False
+    agent: str | None = None
+    conversation_id: str | None = None
+    task: str | None = None
+    trace_ids: list[str] = []
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    judge_version: int
+    policy_version: str
+
+    @property
+    def worst_claim(self) -> Claim | None:
+        return min(self.claims, key=lambda claim: WORST_FIRST.index(claim.verdict), default=None)
