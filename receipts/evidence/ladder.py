@@ -1,0 +1,81 @@
+"""Builds claims, each with its ladder and a reason for every rung."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+
+from receipts.evidence.case import ReadCall, Sentence
+from receipts.evidence.receipt import Claim, ClaimKind, RungState, Verdict
+from receipts.evidence.run import Json
+
+NOT_OBSERVED = "Nothing independent of the agent observed the result."
+
+
+def new_claim(
+    sentence: Sentence | None,
+    kind: ClaimKind,
+    verdict: Verdict,
+    calls: Sequence[ReadCall] = (),
+    *,
+    why: str | None = None,
+    text: str | None = None,
+    subject: str | None = None,
+    claimed: Json = None,
+    actual: Json = None,
+) -> Claim:
+    """A claim held against `calls`. `why` explains the rung that decides it; `text` stands in for a missing sentence."""
+    text = sentence.text if sentence else text or ""
+    step, start = (sentence.step, sentence.start) if sentence else (None, 0)
+    claim = Claim(
+        id=blake2b(f"{start}:{kind}:{subject}:{text}".encode(errors="replace"), digest_size=4).hexdigest(),
+        text=text,
+        kind=kind,
+        verdict=verdict,
+        calls=[read.call.id for read in calls],
+        step=step,
+        start=start,
+        end=start + len(text) if sentence else 0,
+        subject=subject,
+        claimed=claimed,
+        actual=actual,
+    )
+    claim.ladder, claim.reasons = ladder_of_calls(calls, "The agent said so.")
+    if not calls and verdict == "inconclusive":
+        claim.ladder[1:3] = "unknown", "unknown"
+        claim.reasons[1:3] = "It cannot be told which call this rests on.", "It cannot be told whether a call ran."
+    if verdict in ("contradicted", "verified") and claim.ladder[2] == "passed":
+        claim.ladder[3] = "failed" if verdict == "contradicted" else "passed"
+    if why:
+        claim.reasons[min(passed_rungs(claim.ladder), 3)] = why
+    claim.rung = passed_rungs(claim.ladder)
+    return claim
+
+
+def settle_reality(claim: Claim, verdict: Verdict, why: str) -> None:
+    """Gives a claim the verdict that its fourth rung decides."""
+    states: dict[Verdict, RungState] = {"verified": "passed", "contradicted": "failed"}
+    claim.verdict = verdict
+    claim.ladder[3] = states.get(verdict, "unknown")
+    claim.reasons[3] = why
+    claim.rung = passed_rungs(claim.ladder)
+
+
+def passed_rungs(ladder: Sequence[RungState]) -> int:
+    return next((place for place, state in enumerate(ladder) if state != "passed"), len(ladder))
+
+
+def ladder_of_calls(calls: Sequence[ReadCall], said: str) -> tuple[list[RungState], list[str]]:
+    """The ladder as far as the best of these calls climbs it."""
+    if not calls:
+        reasons = [said, "No call of this kind was requested.", "Nothing ran.", NOT_OBSERVED]
+        return ["passed", "failed", "unknown", "unknown"], reasons
+    order = ("succeeded", "unknown", "failed", "not_executed")
+    best = min(reversed(calls), key=lambda read: order.index(read.status))
+    tool = best.call.tool
+    executed: dict[str, tuple[RungState, str]] = {
+        "succeeded": ("passed", f"{tool} ran and succeeded."),
+        "unknown": ("unknown", f"Nothing shows how {tool} ended."),
+        "failed": ("failed", f"{tool} failed: {best.error}"),
+        "not_executed": ("failed", f"The run went on without a result from {tool}."),
+    }
+    state, reason = executed[best.status]
+    return ["passed", "passed", state, "unknown"], [said, f"{tool} was requested.", reason, NOT_OBSERVED]
