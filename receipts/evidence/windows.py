@@ -1,0 +1,81 @@
+"""The context window in force for a run."""
+
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from receipts.evidence.model_names import plain_name
+from receipts.evidence.policy import Policy
+from receipts.evidence.receipt import Window
+from receipts.evidence.run import Json, Run
+
+BYTES_PER_TOKEN = 4
+# Their window is a setting of the server, often far below what the model allows.
+_SELF_HOSTED = ("ollama", "vllm", "lmstudio", "lm_studio", "llama.cpp", "llamacpp")
+
+
+def estimated_tokens(size_in_bytes: int) -> int:
+    return -(-size_in_bytes // BYTES_PER_TOKEN)
+
+
+def window_of(run: Run, policy: Policy) -> Window | None:
+    """From the spans, else the project's rules, else the catalogue of genai-prices."""
+    own = [generation for generation in run.generations if not generation.agent] or run.generations
+    window = _declared(run)
+    if window is None and own:
+        last = next((generation for generation in reversed(own) if not generation.errored), own[-1])
+        model = last.effective.model or last.requested.model
+        if model and (tokens := _in_project(model, policy)):
+            window = Window(tokens=tokens, source="project")
+        elif model and (tokens := _in_catalogue(model, last.effective.provider or last.requested.provider)):
+            window = Window(tokens=tokens, source="catalogue")
+    if window is None:
+        return None
+    largest = max((generation.input_tokens or 0 for generation in own), default=0)
+    if not largest:
+        prompts = [generation.prompt for generation in own if generation.prompt]
+        largest = estimated_tokens(max((p.system + p.tools + p.history + p.responses for p in prompts), default=0))
+    window.share_used = min(largest, 10**15) / window.tokens if largest > 0 else None
+    return window
+
+
+def _declared(run: Run) -> Window | None:
+    for attributes in (run.attributes, *(call.attributes for call in run.calls)):
+        if tokens := _positive(attributes.get("receipts.context.window")):
+            return Window(tokens=tokens, source="span")
+    return None
+
+
+def _positive(value: Json) -> int | None:
+    if isinstance(value, str) and value.isdecimal() and len(value) < 12:
+        value = int(value)
+    return int(value) if type(value) in (int, float) and 1 <= value < 10**12 else None
+
+
+def _in_project(model: str, policy: Policy) -> int | None:
+    if model in policy.windows:
+        return policy.windows[model]
+    plain = plain_name(model)
+    named = [tokens for name, tokens in policy.windows.items() if plain_name(name) == plain]
+    matched = [
+        tokens for name, tokens in policy.windows.items() if fnmatchcase(model, name) or fnmatchcase(plain, name)
+    ]
+    return next(iter(named + matched), None)
+
+
+@lru_cache(maxsize=1024)
+def _in_catalogue(model: str, provider: str | None) -> int | None:
+    plain = plain_name(model)
+    # `name:tag` is how local servers name their models.
+    if ":" in plain or (provider or "").lower() in _SELF_HOSTED or model.lower().startswith(_SELF_HOSTED):
+        return None
+    from genai_prices.data_snapshot import get_snapshot  # a quarter of a second, so only when it can help
+
+    for name in (model[:200], model[:200].rpartition("/")[2], plain):
+        for provider_id in (provider, None):
+            try:
+                tokens = get_snapshot().find_provider_model(name, None, provider_id, None)[1].context_window
+            except LookupError:
+                continue
+            if tokens:
+                return tokens
+    return None
