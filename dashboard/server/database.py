@@ -1,0 +1,110 @@
+"""Gives a command its database: the one that DATABASE_URL names, or else the embedded one."""
+
+import os
+import pkgutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+import psycopg
+
+from dashboard.cli.errors import CommandError
+from dashboard.server.paths import data_dir
+from dashboard.server.postgres.cluster import Cluster
+
+MIGRATION_LOCK = 0x7265_6365_6970_7401
+
+
+@contextmanager
+def database() -> Iterator[Cluster | None]:
+    """Sets DATABASE_URL for the block. Yields the embedded cluster, if that is what it names."""
+    if url := os.environ.get("DATABASE_URL"):
+        _check_reachable(url)
+        yield None
+        return
+    cluster = Cluster(data_dir())
+    with cluster.in_use():
+        os.environ["DATABASE_URL"] = cluster.url
+        try:
+            yield cluster
+        finally:
+            os.environ.pop("DATABASE_URL", None)
+
+
+@contextmanager
+def connect_django() -> Iterator[Cluster | None]:
+    """Django, set up on a migrated database, whether or not a server is using it too."""
+    with database() as cluster:
+        set_up_django()
+        try:
+            migrate()
+            yield cluster
+        finally:
+            disconnect()
+
+
+@contextmanager
+def temporary_database() -> Iterator[str]:
+    """The URL of an empty database in a Postgres of its own, which is gone after the block."""
+    with tempfile.TemporaryDirectory(prefix="receipts-") as folder:
+        cluster = Cluster(Path(folder).resolve())
+        with cluster.in_use():
+            yield cluster.url
+
+
+def set_up_django() -> None:
+    import django
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "dashboard.settings"
+    django.setup()
+
+
+def migrate() -> None:
+    from django.core.management import call_command
+    from django.db import connection
+
+    if not has_pending_migrations():
+        return
+    # Web servers and workers may all start at once after an upgrade.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+
+
+def has_pending_migrations() -> bool:
+    """Goes by the files' names, since importing every migration would slow each start."""
+    from django.apps import apps
+    from django.db import connection
+    from django.db.migrations.recorder import MigrationRecorder
+
+    applied = MigrationRecorder(connection).applied_migrations()
+    for app in apps.get_app_configs():
+        package = find_spec(f"{app.name}.migrations")
+        modules = pkgutil.iter_modules(package.submodule_search_locations or []) if package else ()
+        if any((app.label, module.name) not in applied for module in modules):
+            return True
+    return False
+
+
+def disconnect() -> None:
+    """Leaves no connection or pool thread behind, as is needed before a fork."""
+    from django.db import connections
+
+    for connection in connections.all():
+        connection.close()
+        connection.close_pool()  # type: ignore[attr-defined]
+
+
+def _check_reachable(url: str) -> None:
+    try:
+        psycopg.connect(url, connect_timeout=10).close()
+    except psycopg.ProgrammingError:
+        # The parser's own message would repeat the password.
+        raise CommandError("DATABASE_URL is not of the form postgresql://user:password@host/database") from None
+    except psycopg.OperationalError as error:
+        raise CommandError(f"cannot connect to the database in DATABASE_URL: {error}") from error
