@@ -25,6 +25,7 @@ class Origin(Struct, kw_only=True):
     route: Route = "import"
     key: str | None = None
     received_at: datetime | None = None
+    masking: str = ""  # names the patterns that masked its secrets
 
 
 class Event(Struct, kw_only=True):

@@ -16,3 +16,13 @@ def _configured() -> int:
 
 MAX_NESTING = _configured()
 TOO_DEEP = f"values nest more than {MAX_NESTING} levels deep (RECEIPTS_MAX_NESTING)"
+
+
+def is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
+            return False
+        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
+    return True

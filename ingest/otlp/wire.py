@@ -15,7 +15,7 @@ _MESSAGES = {
     "Request": {1: "groups Group[]"},
     "Group": {1: "resource bytes", 2: "scopes Scoped[]", 3: "schema_url bytes"},
     "Scoped": {1: "scope bytes", 2: "records bytes[]", 3: "schema_url bytes"},
-    "Scope": {1: "name bytes"},
+    "Scope": {1: "name bytes", 3: "attributes Pair[]"},
     "Pairs": {1: "pairs Pair[]"},  # a Resource or a KeyValueList
     "Items": {1: "items Value[]"},
     "Pair": {1: "key bytes", 2: "value Value"},
@@ -39,10 +39,12 @@ _MESSAGES = {
         10: "dropped_attributes uint32",
         11: "events Event[]",
         12: "dropped_events uint32",
+        13: "links Link[]",
         15: "status Status",
         16: "flags fixed32",
     },
     "Event": {1: "time_ns fixed64", 2: "name bytes", 3: "attributes Pair[]", 4: "dropped_attributes uint32"},
+    "Link": {4: "attributes Pair[]"},
     "Status": {2: "message bytes", 3: "code int32"},
     "Log": {
         1: "time_ns fixed64",

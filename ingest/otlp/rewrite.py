@@ -1,0 +1,62 @@
+"""Changes to a part: its text rewritten, or some of its records removed. All else in it is kept."""
+
+from collections.abc import Callable
+from typing import Any
+
+from google.protobuf.message import DecodeError
+
+from ingest.otlp import nesting, wire
+from ingest.otlp.decode import decode
+from ingest.records import Origin, Record, Signal
+
+Change = Callable[[bytes], bytes]
+
+_TEXT_FIELDS = {"text", "binary", "name", "message", "event_name"}
+_OPENED_AS = {"resource": wire.Pairs, "scope": wire.Scope, "pairs": wire.Pairs, "items": wire.Items}
+
+
+def rewrite_text(body: bytes, signal: Signal, change: Change) -> bytes:
+    """Applies `change` to every value, name and status message, at any depth. Ids and keys stay."""
+    opened_as = _OPENED_AS | {"records": wire.Span if signal == "traces" else wire.Log}
+
+    def rewritten(raw: bytes, message_class: Any, depth: int) -> bytes:
+        if depth > nesting.MAX_NESTING + 1:
+            return b""  # nothing reads this far, so nothing may hide here
+        try:
+            message = message_class.FromString(raw)
+        except DecodeError:
+            return b""
+        visit(message, depth)
+        return bytes(message.SerializeToString())
+
+    def visit(message: Any, depth: int) -> None:
+        for field, content in message.ListFields():
+            if field.message_type:
+                for child in [content] if hasattr(content, "ListFields") else content:
+                    visit(child, depth)
+            elif field.name in _TEXT_FIELDS:
+                setattr(message, field.name, change(content))
+            elif field.name == "records":
+                content[:] = [rewritten(raw, opened_as["records"], depth + 1) for raw in content]
+            elif field.name in opened_as:
+                setattr(message, field.name, rewritten(content, opened_as[field.name], depth + 1))
+
+    return rewritten(body, wire.Request, 0)
+
+
+def keep_records(body: bytes, signal: Signal, keep: Callable[[Record], bool], origin: Origin) -> tuple[bytes, int]:
+    """Returns the part with only the records that `keep` accepts, and their number."""
+    kept, count = wire.Request(), 0
+    for group in wire.Request.FromString(body).groups:
+        for scoped in group.scopes:
+            records = []
+            for raw in scoped.records:
+                alone = wire.Request()
+                alone.groups.add(resource=group.resource).scopes.add(scope=scoped.scope, records=[raw])
+                if any(map(keep, decode(alone.SerializeToString(), signal, origin))):
+                    records.append(raw)
+            if records:
+                scopes = kept.groups.add(resource=group.resource, schema_url=group.schema_url).scopes
+                scopes.add(scope=scoped.scope, schema_url=scoped.schema_url, records=records)
+                count += len(records)
+    return kept.SerializeToString(), count
