@@ -1,0 +1,45 @@
+"""Sorts a pool of records into runs."""
+
+from collections.abc import Iterable
+
+from ingest.assembly.identity import named_run
+from ingest.assembly.run_builder import Piece, build_run
+from ingest.assembly.trace import traces_of
+from ingest.records import Record, Span
+from receipts.evidence.run import Run
+
+
+def assemble(records: Iterable[Record]) -> list[Run]:
+    """The runs in any traces, oldest first. The records come in arrival order, and the first copy of a span counts."""
+    pieces: dict[str, dict[str, Piece]] = {}
+    for trace in traces_of(records):
+        for node in trace.nodes:
+            of_run = pieces.setdefault(node.run_id, {})
+            if trace.id not in of_run:
+                of_run[trace.id] = Piece(trace)
+            of_run[trace.id].nodes.append(node)
+    runs = [run for run_id, of_run in pieces.items() if (run := build_run(run_id, list(of_run.values())))]
+    return sorted(runs, key=lambda run: (run.started_at is None, run.started_at, run.id))
+
+
+def run_ids(records: Iterable[Record]) -> set[str]:
+    """Every run that one trace could feed. More records only add to it."""
+    names: set[str | None] = set()
+    for record in records:
+        names.update((record.trace_id, named_run(record.attributes), named_run(record.resource)))
+    return {name for name in names if name}
+
+
+def records_of(run_id: str, records: Iterable[Record]) -> list[Record]:
+    """The records that belong to one run, observations and repeated copies included, in the order given."""
+    records = list(records)
+    traces = traces_of(records)
+    of_trace = {trace.id: trace.run_id for trace in traces}
+    of_span = {(trace.id, node.span.span_id): node.run_id for trace in traces for node in trace.nodes}
+
+    def run_of(record: Record) -> str:
+        if record.span_id and (found := of_span.get((record.trace_id, record.span_id))):
+            return found
+        return (not isinstance(record, Span) and named_run(record.attributes)) or of_trace[record.trace_id]
+
+    return [record for record in records if run_of(record) == run_id]

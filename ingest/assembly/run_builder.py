@@ -1,0 +1,174 @@
+"""Builds one run from its spans."""
+
+import logging
+
+from msgspec import Struct
+
+from ingest.assembly.gaps import Gaps
+from ingest.assembly.identity import conversation_of, framework_ids_of, service_of
+from ingest.assembly.layers import Thread, threads_of
+from ingest.assembly.observations import add_outside_readings, add_own_attributes
+from ingest.assembly.steps import name_of, steps_of
+from ingest.assembly.times import period_of
+from ingest.assembly.trace import START_ORDER, Node, Trace
+from ingest.dialects.fields import shown, text_of
+from ingest.dialects.offered import definitions_of
+from ingest.dialects.reading import Frame
+from ingest.dialects.registry import SPAN_DIALECTS, WHOLE_RUN_DIALECTS, WholeRunDialect
+from ingest.dialects.status import error_of, has_failed
+from ingest.records import Span
+from receipts.evidence.run import Call, Run, ToolDefinition
+
+logger = logging.getLogger(__name__)
+
+
+class Piece(Struct):
+    """The spans of one run in one trace."""
+
+    trace: Trace
+    nodes: list[Node] = []
+
+
+def build_run(run_id: str, pieces: list[Piece]) -> Run | None:
+    """None when no piece shows a model or a tool at work."""
+    gaps = Gaps()
+    whole: dict[WholeRunDialect, list[Span]] = {}
+    own: list[Piece] = []
+    outside: list[Span] = []
+    keys: set[str | None] = set()
+    for piece in pieces:
+        if senders := {node.span.origin.key for node in piece.nodes if _read(node, whole, gaps)}:
+            own.append(piece)
+            keys |= senders
+        else:
+            outside += [node.span for node in piece.nodes]
+    if not own:
+        return None
+    nodes = [node for piece in own for node in piece.nodes]
+    spans = [node.span for node in nodes]
+
+    run, call_of_span = _from_readings(nodes, gaps)
+    for dialect, its_spans in whole.items():
+        run = _richer(run, _read_whole(dialect, its_spans, gaps))
+    run.id = run_id
+    run.trace_ids = [piece.trace.id for piece in own]
+    run.span_count = sum(node.received for node in nodes)
+    run.conflicts = sorted(node.span.span_id for piece in pieces for node in piece.nodes if node.conflicting)
+    started_at, ended_at = period_of(spans)
+    run.started_at, run.ended_at = run.started_at or started_at, run.ended_at or ended_at
+    run.agent = run.agent or service_of(spans[0])
+    run.conversation_id = run.conversation_id or conversation_of(spans)
+    run.framework_ids = run.framework_ids or framework_ids_of(spans)
+    run.service_version = run.service_version or text_of(spans[0].resource.get("service.version"))
+    for piece in own:
+        run.open |= _note_missing(piece, gaps)
+    run.gaps += gaps.all()
+    add_own_attributes(run, nodes, call_of_span, keys)
+    add_outside_readings(run, outside, keys)
+    return run
+
+
+def _read(node: Node, whole: dict[WholeRunDialect, list[Span]], gaps: Gaps) -> bool:
+    """Gives the span to its dialect, and tells whether it shows an agent at work."""
+    span = node.span
+    if span.origin.route == "observation":
+        return False
+    for reader in WHOLE_RUN_DIALECTS:
+        if reader.recognises(span):
+            whole.setdefault(reader, []).append(span)
+            return True
+    for dialect in SPAN_DIALECTS:
+        if dialect.recognises(span):
+            try:
+                node.reading = reading = dialect.read(span, node.logs)
+            except Exception:
+                # One odd span must not cost the receipts of all the runs that are read with it.
+                logger.exception("Could not read span %s of trace %s", span.span_id, span.trace_id)
+                gaps.unreadable(span)
+                return True
+            if not isinstance(reading, Frame) or (reading.is_agent and shown(reading.answered) is not None):
+                return True
+            break
+    return "receipts.claims" in span.attributes or "receipts.decision" in span.attributes
+
+
+def _read_whole(dialect: WholeRunDialect, spans: list[Span], gaps: Gaps) -> Run:
+    try:
+        return dialect.read(sorted(spans, key=START_ORDER))
+    except Exception:
+        logger.exception("Could not read span %s of trace %s", spans[0].span_id, spans[0].trace_id)
+        gaps.unreadable(spans[0])
+        return Run(id="")
+
+
+def _richer(one: Run, other: Run) -> Run:
+    """Two sources under one run id tell the same story, so the fuller one counts."""
+    return max(
+        other, one, key=lambda run: (sum(bool(m.text) for m in run.messages) + len(run.calls), len(run.generations))
+    )
+
+
+def _from_readings(nodes: list[Node], gaps: Gaps) -> tuple[Run, dict[Node, Call]]:
+    threads = threads_of(nodes)
+    laid_out = steps_of(threads, gaps)
+    for thread in threads[1:]:
+        for exchange in thread.exchanges:
+            exchange.reading.generation.agent = name_of(thread)
+    exchanges = sorted((each for thread in threads for each in thread.exchanges), key=lambda each: each.order)
+    for exchange in exchanges:
+        if exchange.reading.generation.errored:
+            exchange.reading.generation.effective.model = None  # OpenLLMetry names one though none answered
+    labels = (node.reading.label for node in nodes if isinstance(node.reading, Frame))
+    run = Run(
+        id="",
+        steps=laid_out.steps,
+        generations=[exchange.reading.generation for exchange in exchanges],
+        tools=_offered(threads),
+        turn=laid_out.turn,
+        agent=threads[0].agent or next(filter(None, labels), None),
+        error=_fatal_error(threads[0]),
+    )
+    return run, laid_out.call_of_span
+
+
+def _offered(threads: list[Thread]) -> list[ToolDefinition] | None:
+    offered: dict[str, ToolDefinition] | None = None
+    for thread in threads:
+        lists = [each.reading.tools for each in thread.exchanges if each.reading.tools is not None]
+        lists = lists or [node.reading.tools for node in thread.frames if isinstance(node.reading, Frame)]
+        previous = None
+        for tools in lists:
+            if tools is None or tools == previous:
+                continue
+            previous = tools
+            if (definitions := definitions_of(tools)) is None:
+                return None  # a list with a part missing would make an offered tool look invented
+            offered = offered or {}
+            for definition in definitions:
+                offered.setdefault(definition.name, definition)
+    return None if offered is None else list(offered.values())
+
+
+def _fatal_error(main: Thread) -> str | None:
+    """The error around the last thing that the agent did. Some roots report success even when the run died."""
+    work = [each.node for each in main.exchanges[-1:]] + [each.nodes[0] for each in main.executions[-1:]]
+    last = max(work or main.frames, key=lambda node: node.span.start_ns, default=None)
+    node = last.parent if last and main.executions and last is main.executions[-1].nodes[0] else last
+    while node and last and node.run_id == last.run_id:
+        if has_failed(node.span):
+            return error_of(node.span) or f"{node.span.name[:200]} failed"
+        node = node.parent
+    return None
+
+
+def _note_missing(piece: Piece, gaps: Gaps) -> bool:
+    """Tells whether the piece still waits for its root."""
+    waiting = False
+    for node in piece.nodes:
+        if node.span.dropped:
+            gaps.dropped(node.span)
+        # An agent span that names its run is that run's root, whatever longer job it is part of.
+        if node.orphan and not (node.names_run and isinstance(node.reading, Frame) and node.reading.is_agent):
+            gaps.orphan(node.span)
+            waiting = not piece.trace.has_root
+    return waiting

@@ -1,0 +1,209 @@
+"""Chat messages as a flat list of items.
+
+Tracers pass on whatever shape the model's client used, so one reader takes them all: the GenAI conventions,
+OpenAI's chat and Responses APIs, Anthropic, Gemini, Bedrock, LangChain and Vercel AI.
+"""
+
+from typing import Any
+
+from ingest.dialects.fields import as_text, decoded, first, is_cut_json, list_of, map_of, shown, text_of
+from ingest.dialects.reading import Item, Request, Result, Said
+from ingest.dialects.wrappers import arguments_of, joined, langchain_fields, result_of
+from receipts.evidence.run import Role
+
+ROLES: dict[str, Role] = {
+    "system": "system",
+    "developer": "system",
+    "user": "user",
+    "human": "user",
+    "assistant": "assistant",
+    "ai": "assistant",
+    "AIMessageChunk": "assistant",
+    "model": "assistant",
+}
+RESULT_ROLES = ("tool", "function")
+TEXT_PARTS = frozenset({"text", "input_text", "output_text", "refusal"})
+REQUEST_PARTS = frozenset(
+    {"tool_call", "tool-call", "tool_use", "function_call", "custom_tool_call"}
+    | {"server_tool_call", "server_tool_use", "mcp_tool_use"}
+)
+RESULT_PARTS = frozenset(
+    {"tool_call_response", "tool-result", "function_call_output", "custom_tool_call_output"}
+    | {"server_tool_call_response"}
+)
+# Where requests, responses and graph states keep their messages.
+MESSAGE_HOLDERS = ("messages", "contents", "generations", "message", "update", "inputs", "outputs", "output", "input")
+DEEPEST_HOLDER = 8
+
+
+def items_in(value: Any, role: Role, depth: int = 0) -> list[Item]:
+    """The items of a message, a list of messages, or a request or response that holds them."""
+    if isinstance(value, str):
+        return [Said(role, shown(value))] if value else []
+    if depth > DEEPEST_HOLDER:
+        return []
+    if isinstance(value, list):
+        if len(value) == 2 and isinstance(value[0], str) and value[0] in ROLES:
+            return items_in(value[1], ROLES[value[0]], depth + 1)
+        return [item for entry in value for item in items_in(entry, role, depth + 1)]
+    if not isinstance(value, dict):
+        return []
+    if "role" in value or "parts" in value:
+        return message_items(value, role)
+    if choices := value.get("choices") or value.get("candidates"):
+        return items_in(list_of(choices)[:1], role, depth + 1)
+    for key in MESSAGE_HOLDERS:
+        if isinstance(value.get(key), list | dict) and "call_id" not in value:
+            return items_in(value[key], role, depth + 1)
+    message = langchain_fields(value)
+    if isinstance(message.get("content"), dict):
+        return message_items(message["content"], role)
+    if "content" in message or "tool_calls" in message:
+        return message_items(message, role)
+    return _part_items(message, role)
+
+
+def items_of(value: Any, role: Role) -> list[Item] | None:
+    """The items in an attribute, which holds messages, JSON or plain text. None when it is hidden or cut."""
+    data = decoded(shown(value))
+    if data is None or (data is value and isinstance(value, str) and is_cut_json(value)):
+        return None
+    return items_in(data if isinstance(data, list | dict | str) else as_text(value), role)
+
+
+def is_cut(value: Any, items: list[Item] | None) -> bool:
+    return items is None and shown(value) is not None
+
+
+def instructions_of(value: Any) -> str | None:
+    if value is None:
+        return None
+    items = items_of(value, "system") or []
+    return "\n".join(item.text for item in items if isinstance(item, Said) and item.text) or None
+
+
+def message_items(message: dict[str, Any], default_role: Role) -> list[Item]:
+    name = message.get("role") or message.get("type")
+    role = ROLES.get(name, default_role) if isinstance(name, str) else default_role
+    content = message.get("parts", message.get("content"))
+    if isinstance(content, list):
+        items: list[Item] = []
+        for part in content:
+            for item in _part_items(part, role):
+                _append(items, item)
+    else:
+        items = [Said(role, shown(content))] if content and isinstance(content, str) else []
+    if name in RESULT_ROLES and not any(isinstance(item, Result) for item in items):
+        return [_result_message(message, content)]
+    if "parts" not in message:
+        items += _listed_requests(message, items)
+        if not items and isinstance(refusal := message.get("refusal"), str):
+            items.append(Said(role, refusal))
+    return items if items or content is not None else [Said(role, None)]
+
+
+def _append(items: list[Item], item: Item) -> None:
+    last = items[-1] if items else None
+    if isinstance(item, Said) and isinstance(last, Said) and item.text and last.text:
+        # A text comes in pieces when it is streamed or cites sources, and those pieces bring their own spaces.
+        gap = "" if last.text[-1].isspace() or item.text[0] in " \n.,;:" else "\n"
+        last.text += gap + item.text
+    else:
+        items.append(item)
+
+
+def _result_message(message: dict[str, Any], content: Any) -> Result:
+    result = result_of(content, text_of(first(message, "tool_call_id", "id")))
+    result.errored |= message.get("status") == "error" or message.get("is_error") is True
+    result.tool = text_of(message.get("name"))
+    return result
+
+
+def _listed_requests(message: dict[str, Any], known: list[Item]) -> list[Item]:
+    calls = message.get("tool_calls") or message.get("function_call")
+    if not calls:
+        return []
+    # LangChain lists a request again when the provider's content already holds it.
+    ids = {item.id for item in known if isinstance(item, Request) and item.id}
+    requests = [request_of(call) for call in list_of(calls) or [calls] if isinstance(call, dict)]
+    return [request for request in requests if request.id not in ids]
+
+
+def request_of(call: dict[str, Any]) -> Request:
+    function = first(call, "function", "custom")
+    fields = function if isinstance(function, dict) else call
+    return Request(
+        text_of(first(call, "call_id", "id", "toolCallId", "toolUseId")),
+        text_of(first(fields, "name", "toolName")) or "unnamed",
+        arguments_of(first(fields, "arguments", "input", "args", "server_tool_call")),
+    )
+
+
+def _part_items(part: Any, role: Role) -> list[Item]:
+    if not isinstance(part, dict):
+        return [Said(role, shown(part))] if part and isinstance(part, str) else []
+    kind = part.get("type")
+    if not isinstance(kind, str):
+        return _untyped_part_items(part, role)
+    if kind in TEXT_PARTS:
+        text = shown(first(part, "content", "text", "refusal"))
+        return [] if text == "" else [Said(role, None if text is None else as_text(text))]
+    if kind in REQUEST_PARTS:
+        return [request_of(part)]
+    if kind in RESULT_PARTS or kind.endswith("tool_result"):
+        return [_result_part(part)]
+    if kind.endswith("_call"):
+        return _hosted_call(part, kind)
+    return []
+
+
+def _result_part(part: dict[str, Any]) -> Result:
+    value = first(part, "response", "result", "output", "content", "server_tool_call_response")
+    errored = part.get("is_error") is True or part.get("isError") is True
+    if part["type"] == "tool-result" and isinstance(value, dict) and "type" in value:
+        errored |= as_text(value["type"]).startswith(("error", "execution-denied"))
+        value = value.get("value", value)
+    result = result_of(value, text_of(first(part, "call_id", "tool_use_id", "toolCallId", "id")))
+    if value is None and ("response" in part or "result" in part):
+        result.response = "null"
+    result.errored |= errored
+    result.tool = text_of(first(part, "name", "toolName"))
+    return result
+
+
+def _hosted_call(part: dict[str, Any], kind: str) -> list[Item]:
+    """A tool that OpenAI runs itself: one output item is both the request and the result."""
+    call_id = text_of(first(part, "call_id", "id"))
+    tool = text_of(part.get("name")) or kind.removesuffix("_call")[:100]
+    request = Request(call_id, tool, arguments_of(first(part, "arguments", "action", "queries", "code")))
+    if "call_id" in part:
+        return [request]
+    result = result_of(first(part, "error", "output", "results", "outputs"), call_id)
+    result.errored = part.get("status") == "failed" or bool(part.get("error"))
+    return [request, result]
+
+
+def _untyped_part_items(part: dict[str, Any], role: Role) -> list[Item]:
+    """Gemini and Bedrock name a part by its key."""
+    if call := map_of(first(part, "function_call", "functionCall", "toolUse")):
+        return [request_of(call)]
+    if reply := map_of(first(part, "function_response", "functionResponse")):
+        result = result_of(reply.get("response"), text_of(reply.get("id")))
+        result.tool = text_of(reply.get("name"))
+        return [result]
+    if reply := map_of(part.get("toolResult")):
+        return [
+            Result(text_of(reply.get("toolUseId")), bedrock_text(reply.get("content")), reply.get("status") == "error")
+        ]
+    text = part.get("text")
+    return [Said(role, shown(text))] if text and isinstance(text, str) and not part.get("thought") else []
+
+
+def bedrock_text(content: Any) -> str | None:
+    """A tool result in Bedrock's form, `[{"text": ...}]` or `[{"json": ...}]`."""
+    blocks = list_of(content)
+    if not blocks or not all(isinstance(block, dict) and len(block) == 1 for block in blocks):
+        return None if content is None else as_text(content)
+    return joined(
+        [as_text(value) if key in ("text", "json") else f"[{key}]" for b in blocks for key, value in b.items()]
+    )
