@@ -33,7 +33,7 @@ def read(span: Span, logs: Sequence[LogRecord]) -> Reading:
     attributes = genai_events.with_details(span, logs) if logs or span.events else span.attributes
     operation = attributes.get("gen_ai.operation.name") or _implied_operation(span)
     if operation in MODEL_OPERATIONS:
-        return _read_model(span, attributes, logs)
+        return read_model(span, attributes, logs)
     if operation == "execute_tool":
         return read_tool(span, attributes)
     if operation == "retrieval":
@@ -63,7 +63,7 @@ def _implied_operation(span: Span) -> str | None:
     return "invoke_agent" if "agent_name" in span.attributes or span.parent_id is None else None
 
 
-def _read_model(span: Span, attributes: Attributes, logs: Sequence[LogRecord]) -> ModelReading:
+def read_model(span: Span, attributes: Attributes, logs: Sequence[LogRecord]) -> ModelReading:
     asked = first(attributes, "gen_ai.input.messages", "gen_ai.prompt")
     answered = first(attributes, "gen_ai.output.messages", "gen_ai.completion")
     output = items_of(answered, "assistant")

@@ -3,7 +3,20 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from ingest.dialects import genai, genai_events, openclaw_cli, transcript
+from ingest.dialects import (
+    adk,
+    genai,
+    genai_events,
+    langfuse,
+    mcp,
+    mlflow,
+    openclaw_cli,
+    openinference,
+    openllmetry,
+    strands,
+    transcript,
+    vercel,
+)
 from ingest.dialects.reading import Reading
 from ingest.records import LogRecord, Span
 from receipts.evidence.run import Run
@@ -28,7 +41,17 @@ class WholeRunDialect(Protocol):
 WHOLE_RUN_DIALECTS: tuple[WholeRunDialect, ...] = (transcript, openclaw_cli)
 
 # The others add to the standard keys, so the standard comes last.
-SPAN_DIALECTS: tuple[SpanDialect, ...] = (genai,)
+SPAN_DIALECTS: tuple[SpanDialect, ...] = (
+    openinference,
+    langfuse,
+    mlflow,
+    vercel,
+    openllmetry,
+    strands,
+    adk,
+    mcp,
+    genai,
+)
 
 
 def spans_from_logs(logs: list[LogRecord]) -> list[Span]:

@@ -1,0 +1,43 @@
+"""Strands Agents: GenAI spans whose content is in span events, in Bedrock's shape."""
+
+from collections.abc import Sequence
+
+from ingest.dialects import genai, genai_events
+from ingest.dialects.chat import bedrock_text
+from ingest.dialects.fields import first, shown
+from ingest.dialects.reading import Frame, Reading, ToolReading
+from ingest.dialects.wrappers import arguments_of
+from ingest.records import Attributes, LogRecord, Span
+
+
+def recognises(span: Span) -> bool:
+    attributes = span.attributes
+    return "gen_ai.event.start_time" in attributes and "gen_ai.operation.name" in attributes
+
+
+def read(span: Span, logs: Sequence[LogRecord]) -> Reading:
+    if span.attributes["gen_ai.operation.name"] == "execute_tool":
+        return _read_tool(span, genai_events.with_details(span, logs))
+    reading = genai.read(span, logs)
+    if isinstance(reading, Frame) and reading.is_agent and reading.answered is None:
+        reading.answered = _event(span, "gen_ai.choice").get("message")
+    return reading
+
+
+def _read_tool(span: Span, attributes: Attributes) -> ToolReading:
+    # Despite its name, the tool message of a tool span holds the arguments.
+    arguments = first(attributes, "gen_ai.tool.call.arguments") or _event(span, "gen_ai.tool.message").get("content")
+    response = first(attributes, "gen_ai.tool.call.result") or _event(span, "gen_ai.choice").get("message")
+    reading = genai.tool_reading(
+        span,
+        attributes.get("gen_ai.tool.name"),
+        attributes.get("gen_ai.tool.call.id"),
+        arguments_of(arguments),
+        bedrock_text(shown(response)),
+    )
+    reading.result.errored |= attributes.get("gen_ai.tool.status") == "error"
+    return reading
+
+
+def _event(span: Span, name: str) -> Attributes:
+    return next((event.attributes for event in reversed(span.events) if event.name == name), {})
