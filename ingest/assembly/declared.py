@@ -56,7 +56,8 @@ def add_declared(known: dict[str, Json], more: dict[str, Json]) -> None:
 
 def observation_of(declared: dict[str, Json], span: Span | None, defaults: dict[str, Json]) -> Observation | None:
     before, after, expected = (_named(declared.get(key)) for key in STATES)
-    if before is None and after is None and expected is None:
+    # A probe that could not check says so with a span that holds no reading.
+    if before is None and after is None and expected is None and not _reports_a_probe(declared, span):
         return None
     settings = defaults | declared
     return Observation(
@@ -70,6 +71,10 @@ def observation_of(declared: dict[str, Json], span: Span | None, defaults: dict[
         call=text_of(declared.get("receipts.state.call")),
         span=span.span_id if span else None,
     )
+
+
+def _reports_a_probe(declared: dict[str, Json], span: Span | None) -> bool:
+    return span is not None and span.name == "receipts.observation" and "receipts.state.source" in declared
 
 
 def _named(state: Json) -> dict[str, Json] | None:

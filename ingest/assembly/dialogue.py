@@ -168,6 +168,10 @@ class Dialogue:
                 continue
             if rounds:
                 self._set_reply(thread, len(rounds) - 1, [last], rounds[-1])
+                for each in rounds if thread.executions else ():
+                    # The tool spans tell what the replies before the answer led to.
+                    each.replied = [step for step in each.replied if isinstance(step, Slot) or step.text is not None]
+                    each.reply_known = True
             else:
                 rounds.append(Round(node))
             if not began:

@@ -52,7 +52,7 @@ def build_run(run_id: str, pieces: list[Piece]) -> Run | None:
         run = _richer(run, _read_whole(dialect, its_spans, gaps))
     run.id = run_id
     run.trace_ids = [piece.trace.id for piece in own]
-    run.span_count = sum(node.received for node in nodes)
+    run.span_count = sum(node.received for piece in pieces for node in piece.nodes)
     run.conflicts = sorted(node.span.span_id for piece in pieces for node in piece.nodes if node.conflicting)
     started_at, ended_at = period_of(spans)
     run.started_at, run.ended_at = run.started_at or started_at, run.ended_at or ended_at

@@ -6,7 +6,7 @@ from operator import attrgetter
 from msgspec import Struct, structs
 
 from ingest.assembly.identity import named_run
-from ingest.dialects.fields import as_text
+from ingest.dialects.fields import as_text, size_of
 from ingest.dialects.reading import Reading
 from ingest.dialects.registry import spans_from_logs
 from ingest.records import LogRecord, Record, Span
@@ -63,15 +63,34 @@ def _trace(trace_id: str, records: list[Record]) -> Trace:
 
 
 def _same_content(kept: Span, copy: Span) -> bool:
+    masked_alike = kept.origin.masking == copy.origin.masking
     copy = structs.replace(copy, origin=kept.origin)
+    if kept == copy:
+        return True
+    if not masked_alike:
+        return _size(kept) == _size(copy)
     # NaN differs from itself, but not once it is encoded.
-    return kept == copy or as_text(kept) == as_text(copy)
+    return as_text(kept) == as_text(copy)
+
+
+def _size(value: object) -> int:
+    """All that can be compared of two copies whose secrets were masked by different patterns."""
+    if isinstance(value, str):
+        return size_of(value)
+    if isinstance(value, Struct):
+        value = structs.astuple(value)
+    elif isinstance(value, dict):
+        value = list(value.items())
+    return sum(map(_size, value)) if isinstance(value, list | tuple) else 1
 
 
 def _distinct(logs: list[LogRecord]) -> list[LogRecord]:
     unique: dict[str, LogRecord] = {}
+    masking: dict[tuple[str | None, str, int, int], str] = {}
     for log in logs:
-        unique.setdefault(as_text([log.span_id, log.name, log.time_ns, log.body, log.attributes]), log)
+        outline = (log.span_id, log.name, log.time_ns, _size([log.body, log.attributes]))
+        if masking.setdefault(outline, log.origin.masking) == log.origin.masking:
+            unique.setdefault(as_text([outline, log.body, log.attributes]), log)
     # Records of the same instant stay as they were sent: nothing else tells the order of a prompt's messages.
     return sorted(unique.values(), key=attrgetter("time_ns"))
 

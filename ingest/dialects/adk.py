@@ -1,4 +1,4 @@
-"""Google ADK's first schema, which keeps Gemini's request and response in keys of its own. Its second is plain GenAI."""
+"""Google ADK's first schema, which keeps Gemini's request and response in its own keys. The second is plain GenAI."""
 
 from collections.abc import Sequence
 

@@ -3,6 +3,7 @@
 from ingest.records import Span
 
 CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
+OPT_IN = "OTEL_SEMCONV_STABILITY_OPT_IN"
 OPENLLMETRY = "Set TRACELOOP_TRACE_CONTENT=true."
 VERCEL = "Set recordInputs: true and recordOutputs: true in the call's telemetry options."
 STANDARD = (
@@ -13,7 +14,7 @@ STANDARD = (
 CONTENT_BY_SCOPE = {
     "pydantic-ai": "Pass InstrumentationSettings(include_content=True) to Pydantic AI.",
     "opentelemetry.instrumentation.openai_v2": f"Set {CAPTURE}=true, and export logs as well as traces.",
-    "opentelemetry.util.genai": f"Set {CAPTURE}=span_only and OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental.",
+    "opentelemetry.util.genai": f"Set {CAPTURE}=span_only and {OPT_IN}=gen_ai_latest_experimental.",
     "opentelemetry.instrumentation.genai": f"Set {CAPTURE}=span_only.",
     "gcp.vertex.agent": f"Set {CAPTURE}=SPAN_ONLY, and leave ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS unset or true.",
     "openinference.instrumentation.openai_agents": (

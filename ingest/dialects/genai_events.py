@@ -58,7 +58,11 @@ def _message_events(span: Span, logs: Sequence[LogRecord]) -> Iterator[tuple[str
     if logs:
         return
     for event in span.events:
-        yield event.name, map_of(event.attributes.get("gen_ai.event.content")) or event.attributes
+        body = map_of(event.attributes.get("gen_ai.event.content")) or event.attributes
+        # An event's attributes are flat, so a list of content blocks comes as JSON.
+        blocks = [block for block in list_of(body.get("content")) if isinstance(block, dict)]
+        is_content = blocks and (event.name != "gen_ai.tool.message" or "toolResult" in blocks[0])
+        yield event.name, {**body, "content": blocks} if is_content else body
     for entry in list_of(span.attributes.get("events")):
         if isinstance(entry, dict) and isinstance(name := entry.get("event.name"), str):
             yield name, entry

@@ -1,4 +1,4 @@
-"""OpenInference, as sent by Arize's instrumentors for LangChain, the OpenAI Agents SDK, smolagents and model clients."""
+"""OpenInference, as sent by the instrumentors for LangChain, the OpenAI Agents SDK, smolagents and model clients."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -51,7 +51,7 @@ def read_model(span: Span) -> ModelReading:
     if not output and not response and isinstance(text := shown(attributes.get("output.value")), str):
         output = [] if is_cut_json(text) else [Said("assistant", text)]
     if span.dropped or not history:
-        history = items_in(map_of(attributes.get("input.value")), "user") or history
+        history = items_in(map_of(attributes.get("input.value")), "user")
     tools = [tool.get("tool.json_schema") for tool in indexed(attributes, "llm.tools.")]
     return ModelReading(
         generation=_generation(span, response),
