@@ -56,9 +56,13 @@ def temporary_database() -> Iterator[str]:
 
 def set_up_django() -> None:
     import django
+    from django.core.exceptions import ImproperlyConfigured
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "dashboard.settings"
-    django.setup()
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        raise CommandError(str(error)) from error
 
 
 def migrate() -> None:

@@ -2,6 +2,7 @@
 
 import fcntl
 import hashlib
+import logging
 import os
 import shutil
 import signal
@@ -19,6 +20,8 @@ from dashboard.cli.errors import CommandError
 from dashboard.server.locks import exclusive
 from dashboard.server.postgres.account import account_for
 from dashboard.server.postgres.programs import find_programs
+
+logger = logging.getLogger(__name__)
 
 SOCKET_NAME = ".s.PGSQL.5432"
 LONGEST_SOCKET_PATH = 100
@@ -82,6 +85,16 @@ class Cluster:
                     if self._child is not None:
                         time.sleep(0.3)  # Children of a killed server hold its memory for a moment.
                     self._launch()
+
+    def revive(self) -> None:
+        """Starts the server again if it has died. A failure is logged, and left for the next call."""
+        if self.is_running() or self._answers():
+            return
+        logger.error("The embedded Postgres ended; starting it again.")
+        try:
+            self.start()
+        except (CommandError, OSError) as error:
+            logger.error("%s", error)
 
     def is_running(self) -> bool:
         return (self._child is not None and self._child.poll() is None) or self.postmaster() is not None

@@ -1,0 +1,32 @@
+"""What a worker process does: it judges, and it does the chores on the side."""
+
+import logging
+import signal
+from threading import Event, Thread
+
+from django.db import connections
+
+from dashboard.server.chores import run_chores
+from ingest.worker import run_forever
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BEFORE_RETRY = 1
+SECONDS_FOR_A_CHORE_TO_END = 2
+
+
+def work(stop: Event) -> None:
+    """Returns after `stop` is set, which SIGTERM and Ctrl-C do."""
+    for number in (signal.SIGTERM, signal.SIGINT):
+        # From a thread, because the handler may interrupt this one while it holds the event's lock.
+        signal.signal(number, lambda *_: Thread(target=stop.set).start())
+    chores = Thread(target=run_chores, args=[stop], name="chores", daemon=True)
+    chores.start()
+    while not stop.is_set():
+        try:
+            run_forever(stop)
+        except Exception:
+            logger.exception("Judging failed and will be tried again.")
+            connections.close_all()
+            stop.wait(SECONDS_BEFORE_RETRY)
+    chores.join(SECONDS_FOR_A_CHORE_TO_END)
