@@ -1,0 +1,66 @@
+"""Reads the settings that take more than a look-up in the environment."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+from psycopg.conninfo import conninfo_to_dict
+
+from dashboard.server.paths import data_dir
+
+
+def whole_number(name: str, default: int) -> int:
+    text = os.environ.get(name) or str(default)
+    if not text.isdecimal() or int(text) == 0:
+        raise ImproperlyConfigured(f"{name} must be a whole number above zero, not {text!r}.")
+    return int(text)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def login_required(host: str, public_url: str) -> bool:
+    setting = os.environ.get("RECEIPTS_AUTH", "")
+    if setting not in ("", "required"):
+        raise ImproperlyConfigured(f"RECEIPTS_AUTH is either unset or 'required', not {setting!r}.")
+    # A proxy makes a server on loopback reachable from elsewhere.
+    public_host = urlsplit(public_url).hostname or host
+    return setting == "required" or not is_loopback(host) or not is_loopback(public_host)
+
+
+def secret_key() -> str:
+    if given := os.environ.get("RECEIPTS_SECRET_KEY"):
+        return given
+    path = data_dir() / "secret-key"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Linked into place when complete, so that processes which start together agree on one key.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text()
+
+
+def database(url: str) -> dict[str, Any]:
+    options = {"connect_timeout": 5} | conninfo_to_dict(url)
+    return {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": options.pop("dbname", "receipts"),
+        "USER": options.pop("user", ""),
+        "PASSWORD": options.pop("password", ""),
+        "HOST": options.pop("host", ""),
+        "PORT": options.pop("port", ""),
+        "OPTIONS": options,
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+    }

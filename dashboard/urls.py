@@ -1,0 +1,12 @@
+from django.urls import URLPattern, URLResolver, include, path, register_converter
+
+from dashboard.api.root import api
+from dashboard.links import TextConverter
+
+register_converter(TextConverter, "text")
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("", include("ingest.http")),
+    path("", include("dashboard.health.urls")),
+    path("api/v1/", api.urls),
+]

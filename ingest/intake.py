@@ -1,0 +1,78 @@
+"""One export request, from whichever transport: checked against the limits, split and stored."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+
+from ingest import senders, sql
+from ingest.otlp.errors import BadBody
+from ingest.otlp.json_body import to_protobuf
+from ingest.otlp.split import Split, split
+from ingest.records import Route, Signal
+from ingest.refusals import Refusal, count_refusal
+from ingest.senders import Sender
+from ingest.store import store
+
+__all__ = ["Refusal", "Sender", "counting_refusals", "receive", "sender_of"]
+
+# Ids bound the count from above at no cost; the rows are counted only when that bound is passed.
+_BACKLOG_IS_FULL = """
+    SELECT CASE WHEN max(id) - min(id) + 1 >= %s THEN EXISTS (SELECT FROM ingest_duemark OFFSET %s) END
+    FROM ingest_duemark
+"""
+
+
+@contextmanager
+def _outage_as_refusal() -> Iterator[None]:
+    """An exporter retries a 503, and drops its batch on a 500."""
+    try:
+        yield
+    except (OperationalError, InterfaceError) as error:
+        raise Refusal(503, "The database is not available. Send this again.", "database_down") from error
+
+
+@contextmanager
+def counting_refusals(sender: Sender) -> Iterator[None]:
+    with _outage_as_refusal():
+        try:
+            yield
+        except Refusal as refusal:
+            count_refusal(sender.project.pk, refusal.reason, refusal.message)
+            raise
+
+
+def sender_of(authorization: str, slug: str | None) -> Sender:
+    with _outage_as_refusal():
+        return senders.sender_of(authorization, slug)
+
+
+def receive(sender: Sender, body: bytes, signal: Signal, route: Route, is_json: bool = False) -> Split:
+    """Returns once the spans are committed."""
+    with counting_refusals(sender):
+        _refuse_if_behind()
+        try:
+            accepted = _within_run_limit(split(to_protobuf(body, signal) if is_json else body, signal))
+        except BadBody as error:
+            raise Refusal(400, str(error)) from None
+        store(sender.project, accepted.parts, route, sender.key)
+        if accepted.reason:
+            count_refusal(sender.project.pk, "records_refused", accepted.reason, accepted.rejected)
+    return accepted
+
+
+def _refuse_if_behind() -> None:
+    limit = settings.RECEIPTS_MAX_BACKLOG
+    if sql.execute(_BACKLOG_IS_FULL, [limit, limit - 1])[0][0]:
+        raise Refusal(503, f"{limit:,} traces wait to be judged (RECEIPTS_MAX_BACKLOG). Send this again.", "backlog")
+
+
+def _within_run_limit(request: Split) -> Split:
+    limit = settings.RECEIPTS_MAX_RUN_SPANS
+    refused = sum(part.count for part in request.parts if part.count > limit)
+    if not refused:
+        return request
+    reason = f"{refused} record(s) refused: a trace has more than {limit:,} (RECEIPTS_MAX_RUN_SPANS)"
+    parts = [part for part in request.parts if part.count <= limit]
+    return Split(parts, request.rejected + refused, "; ".join(filter(None, [request.reason, reason])))

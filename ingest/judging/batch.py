@@ -1,0 +1,175 @@
+"""Judges the runs that some due traces of one project feed, inside the caller's transaction."""
+
+import logging
+from collections import defaultdict
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+from msgspec import Struct
+
+from ingest import sql
+from ingest.assembly import assemble, run_ids
+from ingest.chunks import read_chunks, records_in, traces_of_runs
+from ingest.judging.locks import lock_runs, lock_traces
+from ingest.judging.results import Result, replace_rows, stored_rows
+from ingest.judging.rows import Row, row_of
+from ingest.judging.traces import TraceReader, TraceState, save_states, stored_states
+from ingest.models import SetAside
+from ingest.records import Record, Span
+from receipts.evidence.judge import judge
+from receipts.evidence.run import Run
+from receipts.models import Project
+from receipts.models.runs import pack_receipt
+
+logger = logging.getLogger(__name__)
+
+# A long run rests between judgings for a time that grows with it, which keeps a trickle of spans from costing
+# quadratic time. Its root, or an observation, ends the rest at once.
+LONG_RUN_SPANS = 64
+REST_PER_SPAN = timedelta(milliseconds=5)
+
+_INSERT_FEEDS = """
+    INSERT INTO ingest_feed (project_id, run_id, trace_id)
+    SELECT %s::bigint, * FROM unnest(%b::text[], %b::bytea[]) ON CONFLICT DO NOTHING
+"""
+_INSERT_POLICY = """
+    INSERT INTO receipts_policyversion (project_id, version, document) SELECT %s, %s, %s
+    WHERE NOT EXISTS (SELECT FROM receipts_policyversion WHERE project_id = %s AND version = %s) ON CONFLICT DO NOTHING
+"""
+
+
+class Due(Struct):
+    """The marks of one trace."""
+
+    digests: list[bytes] = []
+    whole: bool = False
+    live: bool = False
+
+
+class Batch:
+    def __init__(self, project: Project, due: dict[bytes, Due]) -> None:
+        self.project, self.due = project, due
+        self.policy = project.policy
+        self.reader = TraceReader(project.pk)
+        self.set_aside: dict[str, str] = {}
+        self._runs_of_traces: dict[frozenset[bytes], dict[str, Run]] = {}
+
+    def judge(self) -> None:
+        project_id = self.project.pk
+        lock_traces(project_id, self.due)
+        known = stored_states(project_id, self.due)
+        states = [known.get(trace_id) or TraceState(trace_id) for trace_id in self.due]
+        news = self._read_news(states)
+        self._record_feeds(states, news)
+
+        candidates = {run_id for state in states for run_id in _runs_fed_by(state)}
+        lock_runs(project_id, candidates)
+        old = stored_rows(project_id, candidates)
+        ready = [state for state in states if not self._defer(state, news[state.trace_id], old)]
+        live: dict[str, bool] = defaultdict(bool)
+        for state in ready:
+            for run_id in _runs_fed_by(state):
+                if not old.get(run_id, {}).get("frozen"):
+                    live[run_id] |= self.due[state.trace_id].live or state.deferred_live
+        traces = traces_of_runs(project_id, live)
+        self.reader.fetch({state.trace_id for state in ready}.union(*traces.values()))
+        results = [result for run_id in live if (result := self._result(run_id, traces[run_id], live[run_id]))]
+
+        new_spans = sum(self._take_stock(state) for state in ready)
+        save_states(project_id, [state for state in states if self.reader.chunks.get(state.trace_id) != []], known)
+        judged = live.keys() - self.set_aside.keys()
+        self._record_set_aside(judged)
+        replace_rows(project_id, {run_id: old[run_id] for run_id in judged & old.keys()}, results, new_spans)
+        version, document = self.policy.version, msgspec.json.encode(self.policy).decode()
+        sql.execute(_INSERT_POLICY, [project_id, version, document, project_id, version])
+
+    def _read_news(self, states: list[TraceState]) -> dict[bytes, list[Record]]:
+        """All records of a short trace, but only the new ones of a long one, which may not be judged yet."""
+        long = {s.trace_id for s in states if s.span_count >= LONG_RUN_SPANS and not self.due[s.trace_id].whole}
+        short = self.due.keys() - long
+        self.reader.fetch(short)
+        news: dict[bytes, list[Record]] = defaultdict(list)
+        for trace_id in short:
+            if not self.reader.passed_limit([trace_id]):
+                news[trace_id] = self.reader.records(trace_id)
+        digests = [digest for trace_id in long for digest in self.due[trace_id].digests]
+        for chunk in read_chunks(self.project.pk, long, digests):
+            news[chunk.trace_id] += records_in([chunk])
+        return news
+
+    def _record_feeds(self, states: list[TraceState], news: dict[bytes, list[Record]]) -> None:
+        feeds = []
+        for state in states:
+            named = sorted(run_ids(news[state.trace_id]) - set(_runs_fed_by(state)))
+            state.run_ids = state.run_ids + named
+            feeds += [(run_id, state.trace_id) for run_id in named]
+        if feeds:
+            sql.execute(_INSERT_FEEDS, [self.project.pk, *sql.columns_of(feeds)])
+
+    def _defer(self, state: TraceState, news: list[Record], old: dict[str, Row]) -> bool:
+        due = self.due[state.trace_id]
+        rows = [old[run_id] for run_id in _runs_fed_by(state) if run_id in old]
+        spans = max([state.span_count, *(row["span_count"] for row in rows)])
+        if due.whole or spans < LONG_RUN_SPANS:
+            return False
+        awaits_root = not rows or any(row["open"] for row in rows)
+        if any(_is_observation(record) or (awaits_root and _is_root(record)) for record in news):
+            return False
+        until = max((row["judged_at"] for row in rows), default=state.received_at) + spans * REST_PER_SPAN
+        if until <= datetime.now(UTC):
+            return False
+        state.deferred_until = until
+        state.deferred_live |= due.live
+        return True
+
+    def _result(self, run_id: str, trace_ids: set[bytes], live: bool) -> Result | None:
+        if limit := self.reader.passed_limit(trace_ids):
+            self.set_aside[run_id] = limit
+            return None
+        try:
+            run = self._runs_in(frozenset(trace_ids)).get(run_id)
+            if run is None:
+                return None
+            receipt = judge(run, self.policy)
+            row = row_of(run, receipt, self.reader.received_at(trace_ids), self.project.zone)
+            return Result(row, pack_receipt(receipt), live)
+        except Exception as error:
+            logger.exception("A run was set aside")
+            self.set_aside[run_id] = f"The judge failed with {type(error).__name__}."
+            return None
+
+    def _runs_in(self, trace_ids: frozenset[bytes]) -> dict[str, Run]:
+        if trace_ids not in self._runs_of_traces:
+            records = [record for trace_id in sorted(trace_ids) for record in self.reader.records(trace_id)]
+            self._runs_of_traces[trace_ids] = {run.id: run for run in assemble(records)}
+        return self._runs_of_traces[trace_ids]
+
+    def _take_stock(self, state: TraceState) -> int:
+        """Brings a trace's state up to what was read, and returns how many distinct spans are new."""
+        before, chunks = state.span_count, self.reader.chunks[state.trace_id]
+        state.deferred_until, state.deferred_live = None, False
+        state.size = sum(chunk.size for chunk in chunks)
+        if chunks:
+            state.received_at = self.reader.received_at([state.trace_id])
+        if not self.reader.passed_limit([state.trace_id]):
+            records = self.reader.records(state.trace_id)
+            state.span_count = len({record.span_id for record in records if isinstance(record, Span)})
+        return state.span_count - before
+
+    def _record_set_aside(self, judged: set[str]) -> None:
+        cleared = "DELETE FROM ingest_setaside WHERE project_id = %s AND run_id = ANY(%b::text[])"
+        sql.execute(cleared, [self.project.pk, list(judged)])
+        for run_id, reason in self.set_aside.items():
+            SetAside.objects.update_or_create(project=self.project, run_id=run_id, defaults={"reason": reason})
+
+
+def _runs_fed_by(state: TraceState) -> list[str]:
+    return [state.trace_id.hex(), *state.run_ids]
+
+
+def _is_root(record: Record) -> bool:
+    return isinstance(record, Span) and (record.parent_id is None or record.remote_parent)
+
+
+def _is_observation(record: Record) -> bool:
+    return record.name == "receipts.observation"

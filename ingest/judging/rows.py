@@ -1,0 +1,129 @@
+"""Boils a run and its receipt down to the narrow row that lists and totals read."""
+
+from datetime import UTC, datetime, timedelta
+from hashlib import blake2s
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import astuple
+
+from ingest.sql import storable
+from receipts.evidence.receipt import Receipt
+from receipts.evidence.run import Json, Run
+from receipts.models.tally import DIMENSIONS, values_of
+from receipts.models.terms import as_vector, value_term, words_in
+
+Row = dict[str, Any]  # by the names of JudgedRun's fields
+
+_LARGEST_INTEGER = 2**31 - 1
+_EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
+_CLOCK_SKEW = timedelta(days=1)
+_SPOILING = {"infrastructure", "contract", "context"}
+_MOST_TOOLS, _MOST_IDS, _SEARCHED_CHARACTERS = 100, 50, 2000
+_OUTCOMES = {"true": True, "success": True, "1": True, "false": False, "failure": False, "0": False}
+
+
+def row_of(run: Run, receipt: Receipt, received_at: datetime, zone: ZoneInfo) -> Row:
+    started_at = run.started_at
+    if not started_at or not _EARLIEST <= started_at <= received_at + _CLOCK_SKEW:
+        started_at = received_at
+    said = [message for message in run.messages if message.text and not message.earlier and not message.agent]
+    request = next((message.text or "" for message in said if message.role == "user"), "")
+    answer = next((message.text or "" for message in reversed(said) if message.role == "assistant"), "")
+    worst = receipt.worst_claim
+    row = {
+        "run_id": run.id,
+        "started_at": started_at,
+        "received_at": received_at,
+        "day": started_at.astimezone(zone).date(),
+        "request": storable(request.strip(), 160),
+        "claim": storable((worst.text if worst else answer).strip(), 240),
+        **_standing(run, receipt),
+        **_labels(run, receipt),
+        **_sizes(run, receipt),
+    }
+    texts = [*(claim.text for claim in receipt.claims), request, answer, *row["tools"]]
+    row["terms"] = _terms(row, run, " ".join(text[:_SEARCHED_CHARACTERS] for text in texts))
+    return row
+
+
+def outcome_of(run: Run) -> bool | None:
+    outcome = run.attributes.get("receipts.outcome")
+    return _OUTCOMES.get(str(outcome.get("success") if isinstance(outcome, dict) else outcome).lower())
+
+
+def _standing(run: Run, receipt: Receipt) -> Row:
+    values = {claim.verdict for claim in receipt.claims if claim.kind in ("value", "absence")}
+    causes = sorted({finding.cause for finding in receipt.findings if finding.cause})
+    return {
+        "verdict": receipt.verdict,
+        "rung": receipt.rung,
+        "ladder": receipt.ladder,
+        "open": receipt.open,
+        "counted": True,
+        "frozen": False,
+        "needed_tool": receipt.needed_tool,
+        "requested_tool": bool(receipt.calls),
+        "claimed_success": any(claim.kind == "action" for claim in receipt.claims),
+        "value_right": False if "contradicted" in values else True if values & {"backed", "verified"} else None,
+        "outcome": outcome_of(run),
+        "spoiled": not _SPOILING.isdisjoint(causes),
+        "findings": sorted({finding.code for finding in receipt.findings}),
+        "causes": causes,
+    }
+
+
+def _labels(run: Run, receipt: Receipt) -> Row:
+    return {
+        "agent": _label(run.agent),
+        "provider": _label(receipt.effective.provider or receipt.requested.provider),
+        "model": _label(receipt.effective.model or receipt.requested.model),
+        "task": _label(receipt.task),
+        "thinking": _label(run.attributes.get("receipts.thinking")),
+        "service_version": _label(run.service_version),
+        "battery": _label(run.attributes.get("receipts.battery")),
+        "conversation_id": _label(run.conversation_id),
+        "turn": _whole(run.turn),
+        "tools": list(dict.fromkeys(storable(call.tool) for call in receipt.calls))[:_MOST_TOOLS],
+    }
+
+
+def _sizes(run: Run, receipt: Receipt) -> Row:
+    measured = [call for call in receipt.calls if call.response_bytes is not None]
+    response_bytes = [_whole(call.response_bytes) or 0 for call in measured]
+    prompts = [astuple(generation.prompt) for generation in run.generations if generation.prompt]
+    duration = run.ended_at - run.started_at if run.started_at and run.ended_at else None
+    share_used = receipt.window.share_used if receipt.window else None
+    return {
+        "steps": len(receipt.calls),
+        "span_count": run.span_count,
+        "duration_ms": _whole(duration.total_seconds() * 1000) if duration else None,
+        "window_tokens": _whole(receipt.window.tokens) if receipt.window else None,
+        "window_band": None if share_used is None else _whole(min(share_used, 1) * 10),
+        "prompt_bytes": [_whole(size) for size in max(prompts, key=sum, default=())],
+        "response_tools": [storable(call.tool) for call in measured],
+        "response_bytes": response_bytes,
+        "largest_response_bytes": max(response_bytes, default=0),
+        "response_keys": _response_keys(run),
+    }
+
+
+def _response_keys(run: Run) -> list[int]:
+    # Some servers draw their ids from a few hundred numbers, so the id alone does not tell responses apart.
+    names = {f"{one.response_id}/{one.output_tokens}" for one in run.generations if one.response_id}
+    return sorted(int.from_bytes(blake2s(name.encode(), digest_size=8).digest(), signed=True) for name in names)
+
+
+def _terms(row: Row, run: Run, text: str) -> str:
+    values = [(name, value) for name, field in DIMENSIONS.items() for value in values_of(row[field]) if value]
+    values += [("conversation", row["conversation_id"]), ("battery", row["battery"])]
+    values += [("id", one) for one in [*run.trace_ids[:_MOST_IDS], *run.framework_ids[:_MOST_IDS]] if one != run.id]
+    return as_vector([*(value_term(name, value) for name, value in values if value), *words_in(text)])
+
+
+def _label(value: Json) -> str | None:
+    return None if value is None else storable(str(value)) or None
+
+
+def _whole(number: float | None) -> int | None:
+    return None if number is None else int(max(0, min(number, _LARGEST_INTEGER)))

@@ -1,0 +1,94 @@
+"""Keeps the daily totals in step with the rows of judged runs. The caller holds the project's ProjectTotal row."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import date
+from operator import add, itemgetter
+from typing import Any
+
+from msgspec.structs import astuple
+
+from ingest import sql
+from ingest.judging.rows import Row
+from receipts.models.tally import DIMENSIONS, UNSTATED, WHOLE, Profile, Tally, tally_of, values_of
+from receipts.models.totals import size_bucket
+
+TOTALLED_FIELDS = sorted(
+    {*Profile._fields, *DIMENSIONS.values(), "day", "window_tokens", "prompt_bytes", "response_tools", "response_bytes"}
+)
+_profile_fields = itemgetter(*Profile._fields)
+
+_ADD_DAYS = """
+    INSERT INTO receipts_daytotal AS old (project_id, dimension, day, value, counts)
+    SELECT %s, dimension, day, value, counts::int[]
+    FROM unnest(%b::text[], %b::date[], %b::text[], %b::text[]) AS new (dimension, day, value, counts)
+    ON CONFLICT (project_id, dimension, day, value) DO UPDATE
+    SET counts = ARRAY(SELECT coalesce(a, 0) + b FROM unnest(old.counts, excluded.counts) AS pair (a, b))
+"""
+_ADD_PROMPTS = """
+    INSERT INTO receipts_prompttotal AS old (project_id, day, model, runs, system, tools, history, responses)
+    SELECT %s, * FROM unnest(%b::date[], %b::text[], %b::int[], %b::int8[], %b::int8[], %b::int8[], %b::int8[])
+    ON CONFLICT (project_id, day, model) DO UPDATE
+    SET runs = old.runs + excluded.runs, system = old.system + excluded.system, tools = old.tools + excluded.tools,
+        history = old.history + excluded.history, responses = old.responses + excluded.responses
+"""
+_ADD_PAYLOADS = """
+    INSERT INTO receipts_payloadtotal AS old (project_id, day, tool, model, window_tokens, bucket, calls, total_bytes)
+    SELECT %s, * FROM unnest(%b::date[], %b::text[], %b::text[], %b::int[], %b::int[], %b::int[], %b::int8[])
+    ON CONFLICT (project_id, day, tool, model, window_tokens, bucket) DO UPDATE
+    SET calls = old.calls + excluded.calls, total_bytes = old.total_bytes + excluded.total_bytes
+"""
+
+
+def change_totals(project_id: int, removed: Iterable[Row], added: Iterable[Row]) -> None:
+    signed = [(row, -1) for row in removed] + [(row, 1) for row in added]
+    counted = [(row, sign) for row, sign in signed if row["counted"]]
+    for statement, changes in (
+        (_ADD_DAYS, _day_changes(signed)),
+        (_ADD_PROMPTS, _prompt_changes(counted)),
+        (_ADD_PAYLOADS, _payload_changes(counted)),
+    ):
+        if changes:
+            sql.execute(statement, [project_id, *sql.columns_of(changes)])
+
+
+def _day_changes(signed: list[tuple[Row, int]]) -> list[tuple[Any, ...]]:
+    profiles: dict[tuple[str, date, str], Counter[Profile]] = defaultdict(Counter)
+    for row, sign in signed:
+        profile, day = Profile(*_profile_fields(row)), row["day"]
+        profiles[WHOLE, day, WHOLE][profile] += sign
+        for dimension, field in DIMENSIONS.items():
+            for value in values_of(row[field]):
+                profiles[dimension, day, value][profile] += sign
+    changes = []
+    for key, runs in profiles.items():
+        counts = astuple(sum((tally_of(profile) * times for profile, times in runs.items()), Tally()))
+        if any(counts):
+            changes.append((*key, "{" + ",".join(map(str, counts)) + "}"))
+    return changes
+
+
+def _prompt_changes(signed: list[tuple[Row, int]]) -> list[tuple[Any, ...]]:
+    return _summed(
+        ((row["day"], row["model"] or UNSTATED), [sign * size for size in (1, *row["prompt_bytes"])])
+        for row, sign in signed
+        if row["prompt_bytes"]
+    )
+
+
+def _payload_changes(signed: list[tuple[Row, int]]) -> list[tuple[Any, ...]]:
+    return _summed(
+        (
+            (row["day"], tool, row["model"] or UNSTATED, row["window_tokens"] or 0, size_bucket(size)),
+            [sign, sign * size],
+        )
+        for row, sign in signed
+        for tool, size in zip(row["response_tools"], row["response_bytes"], strict=True)
+    )
+
+
+def _summed(changes: Iterable[tuple[tuple[Any, ...], list[int]]]) -> list[tuple[Any, ...]]:
+    sums: dict[tuple[Any, ...], list[int]] = {}
+    for key, amounts in changes:
+        sums[key] = list(map(add, sums[key], amounts)) if key in sums else amounts
+    return [(*key, *amounts) for key, amounts in sums.items() if any(amounts)]

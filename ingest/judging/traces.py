@@ -1,0 +1,74 @@
+"""What the worker knows of a trace between two judgings, and the records that it has read for this one."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import UTC, datetime
+
+from django.conf import settings
+from msgspec import Struct, field
+
+from ingest import sql
+from ingest.chunks import StoredChunk, read_chunks, records_in
+from ingest.records import Record
+
+_OF_TRACES = "WHERE project_id = %s AND trace_id = ANY(%b::bytea[])"
+_COLUMNS = ("trace_id", "span_count", "size", "run_ids", "received_at", "deferred_until", "deferred_live")
+
+
+class TraceState(Struct):
+    trace_id: bytes
+    span_count: int = 0
+    size: int = 0
+    run_ids: list[str] = []
+    received_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    deferred_until: datetime | None = None
+    deferred_live: bool = False
+
+
+def stored_states(project_id: int, trace_ids: Collection[bytes]) -> dict[bytes, TraceState]:
+    rows = sql.execute(f"SELECT {', '.join(_COLUMNS)} FROM ingest_trace {_OF_TRACES}", [project_id, list(trace_ids)])
+    return {row[0]: TraceState(*row) for row in rows}
+
+
+def save_states(project_id: int, states: Iterable[TraceState], replacing: Collection[bytes]) -> None:
+    if replacing:
+        sql.execute(f"DELETE FROM ingest_trace {_OF_TRACES}", [project_id, list(replacing)])
+    rows = ((project_id, *(getattr(state, column) for column in _COLUMNS)) for state in states)
+    sql.copy("ingest_trace", ("project_id", *_COLUMNS), rows)
+
+
+def passed_limit(spans: int, size: int) -> str | None:
+    if spans > settings.RECEIPTS_MAX_RUN_SPANS:
+        return f"It has more than {settings.RECEIPTS_MAX_RUN_SPANS:,} spans (RECEIPTS_MAX_RUN_SPANS)."
+    if size > settings.RECEIPTS_MAX_RUN_BYTES:
+        return f"It has more than {settings.RECEIPTS_MAX_RUN_BYTES:,} bytes (RECEIPTS_MAX_RUN_BYTES)."
+    return None
+
+
+class TraceReader:
+    """Reads and decodes each trace at most once in a batch."""
+
+    def __init__(self, project_id: int) -> None:
+        self._project_id = project_id
+        self.chunks: dict[bytes, list[StoredChunk]] = defaultdict(list)
+        self._records: dict[bytes, list[Record]] = {}
+
+    def fetch(self, trace_ids: Iterable[bytes]) -> None:
+        missing = [trace_id for trace_id in set(trace_ids) if trace_id not in self.chunks]
+        self.chunks.update({trace_id: [] for trace_id in missing})
+        for chunk in read_chunks(self._project_id, missing):
+            self.chunks[chunk.trace_id].append(chunk)
+
+    def passed_limit(self, trace_ids: Iterable[bytes]) -> str | None:
+        chunks = [chunk for trace_id in trace_ids for chunk in self.chunks[trace_id]]
+        spans = sum(chunk.count for chunk in chunks if chunk.signal == "traces")
+        return passed_limit(spans, sum(chunk.size for chunk in chunks))
+
+    def records(self, trace_id: bytes) -> list[Record]:
+        if trace_id not in self._records:
+            self._records[trace_id] = records_in(self.chunks[trace_id])
+        return self._records[trace_id]
+
+    def received_at(self, trace_ids: Iterable[bytes]) -> datetime:
+        times = (chunk.origin.received_at for trace_id in trace_ids for chunk in self.chunks[trace_id])
+        return max(filter(None, times))

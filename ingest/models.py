@@ -1,0 +1,87 @@
+"""What was received, and what is still to be done with it."""
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models.functions import Now
+
+from receipts.models import Project
+from receipts.models.projects import ProjectRow
+
+
+class Chunk(ProjectRow):
+    """One trace's part of one request, compressed."""
+
+    pk = models.CompositePrimaryKey("project", "trace_id", "digest")
+    trace_id = models.BinaryField()
+    digest = models.BinaryField()
+    arrival = models.BigIntegerField()  # of two spans with one id, the one that arrived first counts
+    received_at = models.DateTimeField(db_default=Now())
+    count = models.IntegerField()
+    size = models.IntegerField()  # before compression
+    signal = models.TextField()
+    route = models.TextField()
+    key = models.TextField(null=True)
+    masking = models.TextField()
+    body = models.BinaryField()
+
+
+class DueMark(ProjectRow):
+    """A trace waits to be judged. Marks are added and deleted but never updated, so ingest never waits for one."""
+
+    trace_id = models.BinaryField()
+    digest = models.BinaryField(null=True)  # of the new chunk; None asks for the whole trace to be read again
+    size = models.IntegerField(default=0)
+    live = models.BooleanField()  # false for imports and rejudging, which send no alert
+    marked_at = models.DateTimeField(db_default=Now())
+
+
+class Trace(ProjectRow):
+    pk = models.CompositePrimaryKey("project", "trace_id")
+    trace_id = models.BinaryField()
+    span_count = models.IntegerField()
+    size = models.BigIntegerField()
+    run_ids = ArrayField(models.TextField())  # those that its spans name
+    received_at = models.DateTimeField()
+    deferred_until = models.DateTimeField(null=True)
+    deferred_live = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "received_at"], name="trace_by_time"),
+            models.Index(
+                fields=["deferred_until"], name="trace_deferred", condition=models.Q(deferred_until__isnull=False)
+            ),
+        ]
+
+
+class Feed(ProjectRow):
+    """A trace names a run. None is stored for the run that takes the trace's own id."""
+
+    pk = models.CompositePrimaryKey("project", "run_id", "trace_id")
+    run_id = models.TextField(db_collation="C")
+    trace_id = models.BinaryField()
+
+
+class SetAside(models.Model):
+    """A run that could not be judged. Its spans are kept, and a rejudge tries again."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    run_id = models.TextField(db_collation="C")
+    reason = models.TextField()
+    at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "run_id"], name="set_aside_once")]
+
+
+class RefusalCount(models.Model):
+    """How often requests or records were turned away for one reason in one hour."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    hour = models.DateTimeField()
+    reason = models.TextField()
+    count = models.BigIntegerField()
+    latest_message = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "hour", "reason"], name="refusal_once_an_hour")]

@@ -1,0 +1,35 @@
+"""Statements for the hot paths, where the ORM would cost more than the database."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import psycopg
+from django.db import connection
+
+
+def execute(statement: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    """Binds on the server and reads in binary, so that payloads are never spelled out in hex."""
+    connection.ensure_connection()
+    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+        cursor.execute(statement, parameters, binary=True, prepare=False)
+        return cursor.fetchall() if cursor.description else []
+
+
+def copy(table: str, columns: Iterable[str], rows: Iterable[Sequence[Any]]) -> None:
+    with (
+        connection.wrap_database_errors,
+        connection.cursor() as cursor,
+        cursor.copy(f"COPY {table} ({', '.join(columns)}) FROM STDIN") as stream,
+    ):
+        for row in rows:
+            stream.write_row(row)
+
+
+def columns_of(rows: Iterable[Sequence[Any]]) -> list[list[Any]]:
+    """Rows as one list for each column, as `unnest` takes them."""
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def storable(text: str, length: int = 200) -> str:
+    """Text columns refuse NUL, and indexes refuse long values."""
+    return (text if len(text) <= length else text[: length - 1] + "…").replace("\0", "\ufffd")

@@ -1,0 +1,61 @@
+"""Commits received bytes, and marks their traces as due. Everything else is derived from them later."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+
+import zstandard
+from django.db import transaction
+
+from ingest import sql
+from ingest.otlp.rewrite import rewrite_text
+from ingest.privacy.secrets import Masker
+from ingest.records import Part, Route
+from receipts.models import Project
+
+DUE_CHANNEL = "receipts_due"
+
+_INSERT_CHUNKS = """
+    INSERT INTO ingest_chunk (project_id, route, key, masking, trace_id, digest, arrival, count, size, signal, body)
+    SELECT %s::bigint, %s::text, %s::text, %s::text, *
+    FROM unnest(%b::bytea[], %b::bytea[], %b::bigint[], %b::int[], %b::int[], %b::text[], %b::bytea[])
+    ON CONFLICT DO NOTHING RETURNING trace_id, digest, size
+"""
+_INSERT_MARKS = """
+    INSERT INTO ingest_duemark (project_id, live, trace_id, digest, size)
+    SELECT %s, %s, * FROM unnest(%b::bytea[], %b::bytea[], %b::int[])
+"""
+
+
+def store(project: Project, parts: Iterable[Part], route: Route, key: str | None = None) -> int:
+    """Returns how many of the parts were new."""
+    masker = Masker(project.mask_patterns, project.mask_key)
+    compressor = zstandard.ZstdCompressor(level=1)
+    chunks = []
+    for place, part in enumerate(parts):
+        body = rewrite_text(part.body, part.signal, masker.mask) if masker.might_match_within(part.body) else part.body
+        chunks.append(
+            (part.trace_id, digest(body), place, part.count, len(body), part.signal, compressor.compress(body))
+        )
+    if not chunks:
+        return 0
+    # Senders of the same chunks take them in one order, and so cannot deadlock.
+    chunks.sort()
+    with transaction.atomic():
+        [(request_number, _)] = sql.execute("SELECT nextval('ingest_arrival'), pg_notify(%s, '')", [DUE_CHANNEL])
+        trace_ids, digests, places, *rest = sql.columns_of(chunks)
+        arrivals = [(request_number << 24) + place for place in places]
+        new = sql.execute(_INSERT_CHUNKS, [project.pk, route, key, masker.version, trace_ids, digests, arrivals, *rest])
+        if new:
+            sql.execute(_INSERT_MARKS, [project.pk, route not in ("import", "demo"), *sql.columns_of(new)])
+    return len(new)
+
+
+def digest(body: bytes) -> bytes:
+    return sha256(body).digest()[:16]
+
+
+def mark_due(project_id: int, trace_ids: Iterable[bytes], live: bool = False) -> None:
+    """Asks for whole traces to be judged again."""
+    if marks := [(trace_id, None, 0) for trace_id in trace_ids]:
+        sql.execute(_INSERT_MARKS, [project_id, live, *sql.columns_of(marks)])
+        sql.execute("SELECT pg_notify(%s, '')", [DUE_CHANNEL])

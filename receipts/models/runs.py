@@ -1,0 +1,107 @@
+"""What is kept of a judged run. All of it derives from the stored spans."""
+
+import msgspec
+import zstandard
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
+from django.db import models
+
+from receipts.evidence.receipt import Receipt
+from receipts.models.projects import ProjectRow
+
+
+class JudgedRun(ProjectRow):
+    """The narrow row that lists and totals read."""
+
+    pk = models.CompositePrimaryKey("project", "run_id")
+    run_id = models.TextField(db_collation="C")
+    started_at = models.DateTimeField()  # the time of arrival, where the spans give none
+    received_at = models.DateTimeField()  # of its latest span
+    judged_at = models.DateTimeField()
+    # Places in the project's order of judging, which follows the order of commits.
+    sequence = models.BigIntegerField()
+    first_sequence = models.BigIntegerField()
+    live_sequence = models.BigIntegerField()  # 0 if only imports and rejudging caused it to be judged
+    day = models.DateField()  # in the project's time zone
+
+    verdict = models.TextField()
+    rung = models.SmallIntegerField()
+    ladder = ArrayField(models.TextField())
+    open = models.BooleanField()
+    frozen = models.BooleanField(default=False)  # retention has removed its content
+    counted = models.BooleanField(default=True)  # false for a second record of the same provider responses
+    needed_tool = models.BooleanField()
+    requested_tool = models.BooleanField()
+    claimed_success = models.BooleanField()
+    value_right = models.BooleanField(null=True)  # None when no reported value could be checked
+    outcome = models.BooleanField(null=True)
+    spoiled = models.BooleanField()  # by infrastructure, a contract or the context
+
+    agent = models.TextField(null=True)
+    provider = models.TextField(null=True)
+    model = models.TextField(null=True)  # the effective one, else the requested one
+    task = models.TextField(null=True)
+    thinking = models.TextField(null=True)
+    service_version = models.TextField(null=True)
+    battery = models.TextField(null=True)
+    conversation_id = models.TextField(null=True)
+    turn = models.IntegerField(null=True)
+    tools = ArrayField(models.TextField())
+    findings = ArrayField(models.TextField())
+    causes = ArrayField(models.TextField())
+
+    steps = models.IntegerField()
+    span_count = models.IntegerField()
+    duration_ms = models.IntegerField(null=True)
+    window_tokens = models.IntegerField(null=True)
+    window_band = models.SmallIntegerField(null=True)  # whole tenths of the window in use; 10 for all or more
+    prompt_bytes = ArrayField(models.IntegerField())  # the largest prompt's system, tools, history and responses
+    response_tools = ArrayField(models.TextField())  # with response_bytes: one entry for each measured response
+    response_bytes = ArrayField(models.IntegerField())
+    largest_response_bytes = models.IntegerField()
+    response_keys = ArrayField(models.BigIntegerField())
+
+    request = models.TextField()  # the start of the user's words
+    claim = models.TextField()  # the start of the worst claim, else of the answer
+    terms = SearchVectorField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "started_at", "run_id"], name="run_by_time"),
+            models.Index(fields=["project", "sequence"], name="run_by_sequence"),
+            models.Index(fields=["project", "largest_response_bytes"], name="run_by_payload"),
+            GinIndex(fields=["terms"], name="run_by_term"),
+        ]
+
+    @property
+    def receipt(self) -> Receipt:
+        return StoredReceipt.objects.get(project_id=self.project_id, run_id=self.run_id).receipt
+
+
+class StoredReceipt(ProjectRow):
+    """A receipt without its payloads, which stay in the spans."""
+
+    pk = models.CompositePrimaryKey("project", "run_id")
+    run_id = models.TextField(db_collation="C")
+    body = models.BinaryField()
+
+    @property
+    def receipt(self) -> Receipt:
+        return msgspec.json.decode(zstandard.decompress(bytes(self.body)), type=Receipt)
+
+
+def pack_receipt(receipt: Receipt) -> bytes:
+    calls = [msgspec.structs.replace(call, parameters=None, response=None) for call in receipt.calls]
+    return zstandard.compress(msgspec.json.encode(msgspec.structs.replace(receipt, calls=calls)), level=1)
+
+
+class ResponseOwner(ProjectRow):
+    """The fullest run that records a provider response: the one that counts in rates."""
+
+    pk = models.CompositePrimaryKey("project", "key")
+    key = models.BigIntegerField()
+    run_id = models.TextField(db_collation="C")
+    span_count = models.IntegerField()
+    started_at = models.DateTimeField()
+    ended_at = models.DateTimeField()

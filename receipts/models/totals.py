@@ -1,0 +1,57 @@
+"""Running totals by day. They change in the transaction that changes their runs, and outlive retention."""
+
+import math
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from receipts.models.projects import Project, ProjectRow
+
+BUCKETS_A_DOUBLING = 4
+
+
+def size_bucket(size: int) -> int:
+    return int(math.log2(size + 1) * BUCKETS_A_DOUBLING)
+
+
+class ProjectTotal(models.Model):
+    """Its row lock puts the writers of a project's totals in order."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="total")
+    spans = models.BigIntegerField(default=0)
+    runs = models.BigIntegerField(default=0)
+    sequence = models.BigIntegerField(default=0)
+
+
+class DayTotal(ProjectRow):
+    pk = models.CompositePrimaryKey("project", "dimension", "day", "value")
+    dimension = models.TextField(db_collation="C")
+    day = models.DateField()
+    value = models.TextField(db_collation="C")
+    counts = ArrayField(models.IntegerField())  # a Tally
+
+
+class PromptTotal(ProjectRow):
+    """What filled the largest prompt of each run, in bytes."""
+
+    pk = models.CompositePrimaryKey("project", "day", "model")
+    day = models.DateField()
+    model = models.TextField(db_collation="C")
+    runs = models.IntegerField()
+    system = models.BigIntegerField()
+    tools = models.BigIntegerField()
+    history = models.BigIntegerField()
+    responses = models.BigIntegerField()
+
+
+class PayloadTotal(ProjectRow):
+    """A histogram of response sizes. The mean of a bucket is within a fifth of each size in it."""
+
+    pk = models.CompositePrimaryKey("project", "day", "tool", "model", "window_tokens", "bucket")
+    day = models.DateField()
+    tool = models.TextField(db_collation="C")
+    model = models.TextField(db_collation="C")
+    window_tokens = models.IntegerField()  # 0 when unknown
+    bucket = models.SmallIntegerField()
+    calls = models.IntegerField()
+    total_bytes = models.BigIntegerField()

@@ -1,0 +1,59 @@
+import os
+import shutil
+from contextlib import nullcontext
+
+import pytest
+from django.db import connections
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import sync_playwright
+
+from dashboard.environment import database
+from dashboard.server.database import temporary_database
+from receipts.models import Project
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """Tests use the server that DATABASE_URL names, or else a Postgres of their own."""
+    given = os.environ.get("DATABASE_URL")
+    with nullcontext(given) if given else temporary_database() as url:
+        connections["default"].settings_dict.update(database(url))
+        yield
+
+
+@pytest.fixture
+def project(db):
+    return Project.objects.for_spans("default")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Playwright keeps an event loop in this thread, so it must not outlive the tests that use it.
+    with sync_playwright() as playwright:
+        executable = (
+            os.environ.get("RECEIPTS_TEST_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+        )
+        chromium = playwright.chromium.launch(executable_path=executable)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A page that fails its test on a console error, and on any request that would leave this machine."""
+    context = browser.new_context(viewport={"width": 1360, "height": 900})
+    page, faults = context.new_page(), []
+
+    def refuse(route):
+        faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    context.route(lambda url: not url.startswith(("http://127.0.0.1:", "http://localhost:")), refuse)
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    yield page
+    context.close()
+    assert not faults
