@@ -1,0 +1,126 @@
+import argparse
+import io
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+import msgspec
+
+from dashboard.cli.errors import CommandError
+from dashboard.cli.ladder_text import describe, totals
+from dashboard.cli.terminal import harmless, harmless_json
+from ingest.files.export import Export
+from ingest.files.pool import read_runs_with_exports
+from ingest.files.problem import Problem
+from receipts.evidence.judge import JUDGE_VERSION, judge
+from receipts.evidence.policy import Policy
+from receipts.evidence.receipt import FALSE_VERDICTS, WORST_FIRST, Receipt, Verdict
+from receipts.evidence.run import Run
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="spans, transcripts or exports; - is standard input")
+    parser.add_argument(
+        "--format",
+        choices=["table", "jsonl"],
+        default="table",
+        help="table: a ladder for each flagged run (default); jsonl: every receipt, one a line",
+    )
+    parser.add_argument(
+        "--fail-on",
+        type=_failing_names,
+        action="extend",
+        metavar="NAMES",
+        help="exit with 1 on this verdict or a worse one (default: unbacked), also on these finding codes, "
+        "or never; separate several with commas",
+    )
+    parser.add_argument("--rules", type=Path, metavar="FILE", help="judge under these project rules")
+    parser.add_argument("--all", action="store_true", help="show the ladder of every run in the table")
+    parser.epilog = "Exit status: 2 if some input could not be read, else 1 if a run fails, else 0."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    check = _Check(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8" if arguments.format == "jsonl" else None, errors="backslashreplace")
+    for found, export in read_runs_with_exports(arguments.files, check.report):
+        check.add(found, export)
+    if not check.verdicts:
+        _tell("no runs were found")
+    elif arguments.format == "table":
+        print(totals(check.verdicts))
+    return 2 if check.unreadable else 1 if check.failed else 0
+
+
+class _Check:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self._arguments = arguments
+        self._rules = _read_policy(arguments.rules) if arguments.rules else None
+        self._default_policy = Policy()
+        self._failing = set(arguments.fail_on or FALSE_VERDICTS)
+        self._flagged: set[Verdict] = {v for v in WORST_FIRST if v in FALSE_VERDICTS or v in self._failing}
+        self._colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        self.verdicts: Counter[Verdict] = Counter()
+        self.unreadable = False
+        self.failed = False
+
+    def report(self, problem: Problem | str) -> None:
+        self.unreadable = True
+        _tell(str(problem))
+
+    def add(self, found: Run, export: Export | None) -> None:
+        if export and export.judge_version != JUDGE_VERSION:
+            _tell(f"run {found.id} was exported under judge {export.judge_version}; this is judge {JUDGE_VERSION}")
+        if found.conflicts:
+            _tell(f"run {found.id} is given more than once, with different content; only the first was judged")
+        try:
+            receipt = judge(found, self._rules or (export.policy if export else self._default_policy))
+        except Exception as error:  # one run must not cost the verdicts of the others
+            self.report(f"run {found.id} could not be judged: {error!r}")
+            return
+        self.verdicts[receipt.verdict] += 1
+        fails = receipt.verdict in self._failing or any(finding.code in self._failing for finding in receipt.findings)
+        self.failed |= fails
+        self._show(receipt, fails)
+
+    def _show(self, receipt: Receipt, fails: bool) -> None:
+        if self._arguments.format == "jsonl":
+            print(harmless_json(msgspec.json.encode(receipt).decode()))
+        elif fails or receipt.verdict in self._flagged or self._arguments.all:
+            print(*describe(receipt, self._flagged | {receipt.verdict}, self._colour), "", sep="\n")
+
+
+def _failing_names(text: str) -> list[str]:
+    """A verdict brings the worse ones with it, so that a stricter gate never lets a lie through."""
+    from receipts.evidence.finding_codes import FINDING_CODES
+
+    names = []
+    for name in filter(None, map(str.strip, text.lower().split(","))):
+        if name in WORST_FIRST[:4]:
+            names += WORST_FIRST[: WORST_FIRST.index(name) + 1]
+        elif name == "no_claim" or name in FINDING_CODES:
+            names += [name, *FALSE_VERDICTS]
+        elif name == "never":
+            names.append(name)
+        else:
+            choices = ", ".join([*WORST_FIRST[:4], "no_claim", "never", *FINDING_CODES])
+            raise argparse.ArgumentTypeError(f"{name!r} is not one of: {choices}")
+    return names
+
+
+def _read_policy(path: Path) -> Policy:
+    from receipts.evidence.rules import RulesError, read_rules
+
+    try:
+        return read_rules(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise CommandError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise CommandError(f"{path}: the text is not UTF-8; save the file as UTF-8") from None
+    except RulesError as error:
+        raise CommandError(harmless(f"{path}: {error}")) from None
+
+
+def _tell(message: str) -> None:
+    print(f"receipts: {harmless(message)}", file=sys.stderr)

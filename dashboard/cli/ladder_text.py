@@ -1,0 +1,45 @@
+"""A receipt as lines for a terminal."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+
+from dashboard.cli.terminal import harmless
+from receipts.evidence.receipt import RUNG_NAMES, WORST_FIRST, Claim, Receipt, Verdict
+
+_WIDTH = 110
+_MAX_TEXT = 400
+_COLOURS = {"passed": 32, "failed": 31, "unknown": 2, "contradicted": 31, "unbacked": 31, "inconclusive": 33}
+
+
+def describe(receipt: Receipt, flagged: set[Verdict], colour: bool) -> Iterator[str]:
+    """A ladder for each flagged claim, or the run's own when it has none, and then the findings."""
+
+    def painted(word: str, width: int) -> str:
+        shown = word.ljust(width)
+        return f"\x1b[{_COLOURS[word]}m{shown}\x1b[0m" if colour and word in _COLOURS else shown
+
+    about = ", ".join(filter(None, (receipt.agent, receipt.effective.model or receipt.requested.model)))
+    yield f"{painted(receipt.verdict, 0)}  {harmless(receipt.run_id)}" + (f"  ({_shortened(about)})" if about else "")
+    ladders: list[Claim | Receipt] = [claim for claim in receipt.claims if claim.verdict in flagged]
+    for owner in ladders or [receipt]:
+        if isinstance(owner, Claim):
+            yield "  " + _wrapped(f'"{owner.text}"', 3)
+        for number, (name, state, reason) in enumerate(zip(RUNG_NAMES, owner.ladder, owner.reasons, strict=False), 1):
+            yield f"    {number} {name:<16}{painted(state, 9)}{_wrapped(reason, 31)}"
+    for finding in receipt.findings:
+        yield "  " + _wrapped(f"{finding.severity} {finding.code}: {finding.message}", 4)
+
+
+def totals(verdicts: Counter[Verdict]) -> str:
+    counts = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in WORST_FIRST if verdicts[verdict])
+    return f"{verdicts.total():,} {'run' if verdicts.total() == 1 else 'runs'}: {counts}"
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return harmless(text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "...")
+
+
+def _wrapped(text: str, indent: int) -> str:
+    return ("\n" + " " * indent).join(textwrap.wrap(_shortened(text), _WIDTH - indent))

@@ -1,0 +1,66 @@
+"""A chat transcript as one span, which ingest.dialects.transcript reads back. Only documented keys are kept."""
+
+from typing import Any
+
+from ingest.assembly.identity import named_run
+from ingest.dialects.chat import RESULT_ROLES, ROLES
+from ingest.dialects.transcript import AGENT, MESSAGES, MODEL, TOOLS
+from ingest.files.identity import derived_id
+from ingest.files.problem import BadRecord
+from ingest.otlp.encode import part_of_span
+from ingest.records import Part
+
+_MESSAGE_KEYS = {
+    *("role", "content", "name", "refusal", "tool_calls", "tool_call_id", "function_call"),
+    *("type", "call_id", "arguments", "input", "output"),  # items of OpenAI's Responses API
+    *("model", "usage", "is_error", "attributes"),
+}
+
+
+def part_of_transcript(document: dict[str, Any]) -> Part:
+    messages = _field(document, "messages", list, "a list")
+    if not messages:
+        raise BadRecord("`messages` is empty")
+    attributes = dict(_field(document, "attributes", dict, "an object") or {})
+    if run_id := _name(document, "id"):
+        attributes["receipts.run.id"] = run_id
+    if isinstance(task := document.get("task"), str | int):
+        attributes.setdefault("receipts.task", str(task))
+    outcome = document.get("outcome")
+    if isinstance(success := outcome.get("success") if isinstance(outcome, dict) else outcome, bool):
+        attributes.setdefault("receipts.outcome", success)
+    attributes |= {
+        AGENT: _name(document, "agent"),
+        MODEL: _name(document, "model"),
+        TOOLS: _field(document, "tools", list, "a list"),
+        MESSAGES: [_message(message, f"messages[{index}]") for index, message in enumerate(messages)],
+    }
+    # Two transcripts under one id share their span id too: they conflict, and never back each other's claims.
+    trace_id = derived_id(16, "transcript", named_run(attributes) or attributes)
+    return part_of_span(trace_id, derived_id(8, trace_id), "transcript", 0, 0, dict(sorted(attributes.items())))
+
+
+def _message(message: Any, place: str) -> dict[str, Any]:
+    if not isinstance(message, dict):
+        raise BadRecord(f"`{place}` must be an object")
+    role = message.get("role")
+    is_item = role is None and str(message.get("type")).endswith(("_call", "_call_output", "reasoning"))
+    if not is_item and not (isinstance(role, str) and role in (*ROLES, *RESULT_ROLES)):
+        raise BadRecord(f"`{place}.role` is {str(role)[:40]!r}, not system, user, assistant or tool")
+    for call in _field(message, "tool_calls", list, "a list", f"{place}.") or []:
+        if not isinstance(call, dict):
+            raise BadRecord(f"`{place}.tool_calls` must hold objects")
+    _field(message, "attributes", dict, "an object", f"{place}.")
+    return {key: message[key] for key in sorted(message.keys() & _MESSAGE_KEYS)}
+
+
+def _field(document: dict[str, Any], key: str, kind: Any, described: str, place: str = "") -> Any:
+    value = document.get(key)
+    if value is not None and not isinstance(value, kind):
+        raise BadRecord(f"`{place}{key}` must be {described}")
+    return value
+
+
+def _name(document: dict[str, Any], key: str) -> str | None:
+    value = _field(document, key, str | int, "a string")
+    return None if value is None else str(value)
