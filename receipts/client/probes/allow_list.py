@@ -122,14 +122,18 @@ def require_database(allow: AllowList, name: str) -> str:
     return allow.databases[name]
 
 
+def placeholders(words: Sequence[str]) -> list[str]:
+    return sorted({word[1:-1] for word in words if _PLACEHOLDER.fullmatch(word)})
+
+
 def require_command(allow: AllowList, name: str, arguments: Mapping[str, Json]) -> list[str]:
     """The command's words, with each `{placeholder}` replaced by exactly one argument."""
     if name not in allow.commands:
         raise CouldNotCheck(f"{name!r} is not among the allowed commands ({', '.join(allow.commands) or 'none'})")
     words = allow.commands[name]
-    wanted = {word[1:-1] for word in words if _PLACEHOLDER.fullmatch(word)}
-    if wanted != arguments.keys():
-        raise CouldNotCheck(f"command {name!r} takes these arguments: {', '.join(sorted(wanted)) or 'none'}")
+    wanted = placeholders(words)
+    if set(wanted) != arguments.keys():
+        raise CouldNotCheck(f"command {name!r} takes these arguments: {', '.join(wanted) or 'none'}")
     values = {f"{{{key}}}": to_text(value) for key, value in arguments.items()}
     for placeholder, value in values.items():
         if value.startswith("-"):

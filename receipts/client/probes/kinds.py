@@ -39,3 +39,8 @@ def parse_probe(fields: Mapping[str, Json]) -> Probe:
         return msgspec.convert(msgspec.to_builtins(dict(fields)), kind, strict=False)
     except (msgspec.ValidationError, TypeError) as error:
         raise ValueError(f"{name_of(kind)}: {error}") from None
+
+
+def takes_text(kind: type[Probe], field: str) -> bool:
+    """Whether a field's value stays text even when it looks like a number, as a commit's hash may."""
+    return any(info.name == field and info.type in (str, str | None) for info in msgspec.structs.fields(kind))
