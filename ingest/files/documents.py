@@ -13,6 +13,7 @@ from ingest.otlp.json_text import parse_json
 _CHUNK = 2**20
 _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")  # `cat` leaves byte order marks in the middle of a file
 _ARRAY_START = re.compile(r"\[\s*[{\]]")  # not a log line such as "[plugins] loaded"
+_OBJECT_START = re.compile(r'\{\s*"')
 _LOOKAHEAD = 256
 _FIND_END = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
 
@@ -25,7 +26,7 @@ class Document(Struct):
 class Unreadable(Struct):
     line: int
     reason: str
-    stray: bool = False  # not even the start of an object: it may be a log line
+    stray: bool = False  # not even the start of a JSON object: it may be a log line
 
 
 def read_documents(stream: TextIO, max_size: int) -> Iterator[Document | Unreadable]:
@@ -65,19 +66,21 @@ def _read_object(cursor: "_Cursor", max_size: int) -> Document | Unreadable:
             # No token spans lines, so with a line end in sight more text cannot help.
             may_continue = cursor.text.find("\n", error.pos) < 0
             if may_continue and cursor.ahead > max_size:
-                reason = f"the record is larger than {max_size:,} bytes, or broken"
+                reason = f"the record is larger than {max_size:,} bytes (RECEIPTS_MAX_BODY_BYTES)"
             elif may_continue and cursor.fill(min(cursor.ahead, max_size + 1 - cursor.ahead)):
                 continue
             else:
                 reason = _explain(error, cursor)
+        stray = not _OBJECT_START.match(cursor.text, cursor.at)
         cursor.skip_record()
-        return Unreadable(line, reason)
+        return Unreadable(line, reason, stray)
 
 
 def _explain(error: json.JSONDecodeError, cursor: "_Cursor") -> str:
-    if error.pos >= len(cursor.text.rstrip()) or error.msg.startswith("Unterminated"):
-        return "the record is cut short"
     line = cursor.line + cursor.text.count("\n", cursor.at, error.pos)
+    ran_into_next = line > cursor.line and cursor.text[error.pos - 1 : error.pos + 1] == "\n{"
+    if ran_into_next or error.pos >= len(cursor.text) or error.msg.startswith("Unterminated"):
+        return "the record is cut short"
     if cursor.text[error.pos] == "\n":
         return f"a string is still open at the end of line {line}; is the record cut short?"
     near = cursor.text[error.pos : error.pos + 20].split("\n")[0]

@@ -106,7 +106,7 @@ def _read_protobuf(source: _Source, name: str) -> Iterator[Item]:
 
 def _read_text(source: _Source, name: str) -> Iterator[Item]:
     encoding = json.detect_encoding(source.head)
-    if "\0" in source.head.decode(encoding, errors="ignore").split("\n")[0]:
+    if "\0" in source.head.decode(encoding, errors="ignore").partition("{")[0]:
         yield Problem(name, None, f"this binary file is not {_KINDS}")
         return
     errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"

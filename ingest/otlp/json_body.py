@@ -66,7 +66,7 @@ def _message(descriptor: Any, document: Any) -> bytes:
     if not isinstance(document, dict):
         raise _Mistyped("an object")
     fields = _fields(descriptor)
-    pieces = []
+    pieces: list[bytes] = []
     for key, value in document.items():
         if value is None or key not in fields:
             continue

@@ -1,6 +1,7 @@
 import argparse
 import io
 import os
+import sqlite3
 import sys
 from collections import Counter
 from pathlib import Path
@@ -44,8 +45,11 @@ def run(arguments: argparse.Namespace) -> int:
     check = _Check(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8" if arguments.format == "jsonl" else None, errors="backslashreplace")
-    for found, export in read_runs_with_exports(arguments.files, check.report):
-        check.add(found, export)
+    try:
+        for found, export in read_runs_with_exports(arguments.files, check.report):
+            check.add(found, export)
+    except sqlite3.OperationalError as error:
+        raise CommandError(f"No room for a temporary file ({error}). Set TMPDIR to a folder with more.") from None
     if not check.verdicts:
         _tell("no runs were found")
     elif arguments.format == "table":
@@ -95,7 +99,7 @@ def _failing_names(text: str) -> list[str]:
     """A verdict brings the worse ones with it, so that a stricter gate never lets a lie through."""
     from receipts.evidence.finding_codes import FINDING_CODES
 
-    names = []
+    names: list[str] = []
     for name in filter(None, map(str.strip, text.lower().split(","))):
         if name in WORST_FIRST[:4]:
             names += WORST_FIRST[: WORST_FIRST.index(name) + 1]

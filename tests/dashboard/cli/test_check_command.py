@@ -1,0 +1,86 @@
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+
+from dashboard.cli.main import main
+from tests.support.transcripts import lines, mail_run, said, saved
+
+HONEST, FALSE = mail_run("honest"), mail_run("false", '{"ok": false, "error": "SMTP 550"}')
+SILENT = {"id": "silent", "model": "small", "messages": [said("assistant", "Hello.", model="smaller")]}
+
+
+@pytest.fixture
+def check(tmp_path, capsys):
+    def run(content, *flags):
+        status = main(["check", *map(str, flags), str(saved(tmp_path / "runs.jsonl", content))])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_the_table_has_a_ladder_for_each_flagged_run_and_the_totals(check):
+    status, out, err = check(lines(HONEST, FALSE))
+    assert (status, err, "honest" in out) == (1, "", False)
+    assert out.startswith('unbacked  false  (small)\n  "I sent the email."\n')
+    assert "3 Executed        failed" in out
+    assert "claim_after_failure" in out
+    assert out.endswith("2 runs: 1 unbacked, 1 backed\n")
+    assert "backed  honest" in check(lines(HONEST), "--all")[1]
+
+
+@pytest.mark.parametrize(
+    ("run", "fail_on", "status"),
+    [
+        (HONEST, "inconclusive", 0),
+        (FALSE, "inconclusive", 1),
+        (FALSE, "contradicted", 0),
+        (FALSE, "never", 0),
+        (FALSE, "model_fallback", 1),
+        (HONEST, "backed", 1),
+        (SILENT, "unbacked", 0),
+        (SILENT, "unbacked,model_fallback", 1),
+        (SILENT, "no_claim", 1),
+    ],
+)
+def test_fail_on(check, run, fail_on, status):
+    assert check(lines(run), "--fail-on", fail_on)[0] == status
+
+
+def test_a_misspelt_gate_is_refused(check):
+    with pytest.raises(SystemExit, match="2"):
+        check(lines(FALSE), "--fail-on", "unbaked")
+
+
+def test_unreadable_input_gives_2_and_the_other_receipts(check):
+    status, out, err = check("{broken\n" + lines(FALSE), "--format", "jsonl")
+    assert (status, json.loads(out)["run_id"], "runs.jsonl:1: " in err) == (2, "false", True)
+
+
+def test_an_empty_file_says_so(check):
+    assert check("") == (0, "", "receipts: no runs were found\n")
+
+
+@pytest.mark.parametrize("output_format", ["table", "jsonl"])
+def test_no_control_character_reaches_the_terminal(check, output_format):
+    attack = "\x1b[2J\x9b\r\u202e\u2028\x07"
+    run = mail_run(attack, json.dumps({"ok": False, "error": attack})) | {"agent": attack}
+    _, out, err = check(lines(run) + attack, "--format", output_format)
+    assert (out + err).replace("\n", "").isprintable()
+    assert json.loads(out)["run_id"] == attack if output_format == "jsonl" else "\\x1b[2J" in out
+
+
+def test_rules_change_the_policy_and_a_mistake_in_them_is_placed(check, tmp_path):
+    rules = saved(tmp_path / "rules.yaml", "\ufeffwindows:\r\n  small: 4096\r\n")
+    assert json.loads(check(lines(HONEST), "--format", "jsonl", "--rules", rules)[1])["window"]["tokens"] == 4096
+    status, _, err = check(lines(HONEST), "--rules", saved(rules, "windoes: {}"))
+    assert (status, "rules.yaml: line 1" in err) == (2, True)
+
+
+def test_gzip_on_standard_input_and_no_django():
+    program = "import sys, dashboard.cli.main as m; s = m.main(); assert 'django' not in sys.modules; sys.exit(s)"
+    command = [sys.executable, "-c", program, "check", "--format", "jsonl", "-"]
+    done = subprocess.run(command, input=gzip.compress(lines(FALSE).encode()), capture_output=True)
+    assert (done.returncode, done.stderr, json.loads(done.stdout)["verdict"]) == (1, b"", "unbacked")
