@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "receipts",
     "ingest",
     "dashboard",
+    "dashboard.access",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -65,7 +66,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["dashboard.links"],
+            "builtins": ["dashboard.links", "dashboard.templatetags.components", "dashboard.templatetags.formats"],
         },
     }
 ]

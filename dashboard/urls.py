@@ -8,5 +8,8 @@ register_converter(TextConverter, "text")
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("ingest.http")),
     path("", include("dashboard.health.urls")),
+    path("", include("dashboard.runs.urls")),
+    path("", include("dashboard.access.urls")),
+    path("", include("dashboard.housekeeping.urls")),
     path("api/v1/", api.urls),
 ]
