@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "receipts",
     "ingest",
     "dashboard",
+    "dashboard.consensus",
     "dashboard.access",
 ]
 MIDDLEWARE = [

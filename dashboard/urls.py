@@ -11,5 +11,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("dashboard.runs.urls")),
     path("", include("dashboard.access.urls")),
     path("", include("dashboard.housekeeping.urls")),
+    path("", include("dashboard.consensus.urls")),
     path("api/v1/", api.urls),
 ]

@@ -57,8 +57,8 @@ def main(folder: Path) -> None:
         show(agent(tool, folder / f"{name}-observed" / "notes.md", observed=True), f"{name} tool, SDK observer")
 
         # The runner takes the first run further, with no help from the agent.
-        receipts_command = Path(sys.executable).with_name("receipts")
-        verify = [receipts_command, "verify", "--once", "--config", Path(__file__).with_name("verify.yaml")]
+        command, config = Path(sys.executable).with_name("receipts"), Path(__file__).with_name("verify.yaml")
+        verify = [str(command), "verify", "--once", "--config", str(config)]
         subprocess.run(verify, env=os.environ | {"NOTES_FOLDER": str(folder)}, stdout=subprocess.DEVNULL, check=True)
         show(plain, f"{name} tool, receipts verify")
 

@@ -50,7 +50,7 @@ class Statement(models.Model):
 
     @property
     def result(self) -> ProbeResult | None:
-        return cast(ProbeResult | None, msgspec.json.decode(self.result_json, type=ProbeResult | None))
+        return msgspec.json.decode(self.result_json, type=ProbeResult | None)
 
     def standing(self) -> tuple[Standing, str]:
         if self.decision:
