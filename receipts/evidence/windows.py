@@ -6,7 +6,7 @@ from functools import lru_cache
 from receipts.evidence.model_names import plain_name
 from receipts.evidence.policy import Policy
 from receipts.evidence.receipt import Window
-from receipts.evidence.run import Json, Run
+from receipts.evidence.run import Generation, Json, Run
 
 BYTES_PER_TOKEN = 4
 # Their window is a setting of the server, often far below what the model allows.
@@ -15,6 +15,12 @@ _SELF_HOSTED = ("ollama", "vllm", "lmstudio", "lm_studio", "llama.cpp", "llamacp
 
 def estimated_tokens(size_in_bytes: int) -> int:
     return -(-size_in_bytes // BYTES_PER_TOKEN)
+
+
+def prompt_tokens(generation: Generation) -> int:
+    """An estimate of what was sent, from its size; zero when that is not known."""
+    prompt = generation.prompt
+    return estimated_tokens(prompt.system + prompt.tools + prompt.history + prompt.responses) if prompt else 0
 
 
 def window_of(run: Run, policy: Policy) -> Window | None:
@@ -31,9 +37,7 @@ def window_of(run: Run, policy: Policy) -> Window | None:
     if window is None:
         return None
     largest = max((generation.input_tokens or 0 for generation in own), default=0)
-    if not largest:
-        prompts = [generation.prompt for generation in own if generation.prompt]
-        largest = estimated_tokens(max((p.system + p.tools + p.history + p.responses for p in prompts), default=0))
+    largest = largest or max(map(prompt_tokens, own), default=0)
     window.share_used = min(largest, 10**15) / window.tokens if largest > 0 else None
     return window
 

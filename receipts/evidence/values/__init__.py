@@ -1,6 +1,161 @@
-from receipts.evidence.case import Case
-from receipts.evidence.receipt import Finding
+"""Value and absence claims: what an answer says it found, held against the responses."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from receipts.evidence.case import Case, Sentence
+from receipts.evidence.ladder import new_claim
+from receipts.evidence.receipt import WORST_FIRST, Claim, Finding
+from receipts.evidence.values.amounts import hold_amounts
+from receipts.evidence.values.counts import hold_count
+from receipts.evidence.values.fields import hold_fields
+from receipts.evidence.values.interpreted import hold_interpreted
+from receipts.evidence.values.mentions import Count, absence, assignments, counts, token_noun, tokens_of
+from receipts.evidence.values.named_values import is_same, shown
+from receipts.evidence.values.responses import Response
+from receipts.evidence.values.returned_ids import hold_ids
+from receipts.evidence.values.scene import Evidence, Outcome, Scene
+from receipts.evidence.values.suite_results import hold_tests_pass
+from receipts.evidence.values.titles import hold_listed, hold_titles
+from receipts.evidence.values.unsourced import hold_unsourced
+from receipts.evidence.values.vocabulary import concept, concepts_of_all, fold, vocabularies
+
+_DIGIT_OR_QUOTE = re.compile(r"""[\d"“«‘]|(?<!\w)'""")
+_DIGIT = re.compile(r"\d")
+_LIST_MARK = re.compile(r"(?:^|\n)(?:[-*•]|\d{1,3}[.)]) +$")
+# Each costs a look at the responses in view, so the first ones of a message are read.
+_MOST_SENTENCES = 100
 
 
 def judge_values(case: Case) -> list[Finding]:
-    return []
+    """Adds the value and absence claims to `case.claims`, and returns a finding for each that a response refutes."""
+    evidence = Evidence(case)
+    held: list[tuple[Sentence | None, Outcome]] = []
+    for step, sentences in groupby(case.sentences, key=lambda sentence: sentence.step):
+        held += _MessageReader(evidence, step).read(list(sentences))
+    _add_interpreted(held, evidence)
+    findings = []
+    for sentence, outcome in held:
+        claim = _claim(sentence, outcome)
+        case.claims.append(claim)
+        if claim.verdict == "contradicted":
+            call = outcome.calls[-1].call
+            spans = [*call.spans, *([sentence.message.span] if sentence and sentence.message.span else [])]
+            findings.append(
+                Finding(
+                    code="value_mismatch",
+                    severity="error",
+                    message=outcome.why or "",
+                    spans=spans,
+                    quote=claim.text,
+                    claim=claim.id,
+                    call=call.id,
+                    cause="model",
+                )
+            )
+    return findings
+
+
+def _claim(sentence: Sentence | None, outcome: Outcome) -> Claim:
+    return new_claim(
+        sentence,
+        outcome.kind,
+        outcome.verdict,
+        outcome.calls,
+        why=outcome.why,
+        text=None if sentence else f"{outcome.subject} = {shown(outcome.claimed)}",
+        subject=outcome.subject,
+        claimed=outcome.claimed,
+        actual=outcome.actual,
+    )
+
+
+def _add_interpreted(held: list[tuple[Sentence | None, Outcome]], evidence: Evidence) -> None:
+    """A value that the text also gives is one claim, and the declared reading settles it."""
+    in_text = {shown(outcome.claimed): place for place, (_, outcome) in enumerate(held)}
+    for outcome in hold_interpreted(evidence):
+        place = in_text.get(shown(outcome.claimed))
+        if place is None:
+            held.append((None, outcome))
+        else:
+            outcome.kind = held[place][1].kind
+            held[place] = (held[place][0], outcome)
+
+
+class _MessageReader:
+    def __init__(self, evidence: Evidence, step: int) -> None:
+        self.evidence, self.step = evidence, step
+        self._scene: Scene | None = None
+        self.last_noun: str | None = None
+        self.listing: Response | None = None  # the response behind "There are 3 windows:"
+
+    @property
+    def scene(self) -> Scene:
+        if self._scene is None:
+            self._scene = Scene(self.evidence, self.step)
+        return self._scene
+
+    def read(self, sentences: list[Sentence]) -> Iterator[tuple[Sentence, Outcome]]:
+        budget = _MOST_SENTENCES
+        for sentence in sentences:
+            if self.listing and sentence.asserted and _is_list_item(sentence):
+                yield from ((sentence, outcome) for outcome in hold_listed(sentence.text, self.listing, self.scene))
+            else:
+                self.listing = None
+            if sentence.asserted and _may_hold_a_value(sentence):
+                yield from ((sentence, outcome) for outcome in self._outcomes(sentence))
+                budget -= 1
+                if not budget:
+                    return
+
+    def _outcomes(self, sentence: Sentence) -> Iterator[Outcome]:
+        text, words, scene = sentence.text, vocabularies()[sentence.language], self.scene
+        tokens = tokens_of(text)
+        if tests := hold_tests_pass(tokens, words, scene):
+            yield tests
+            return
+        taken = set()
+        for count in self._counts(sentence, tokens):
+            if outcome := hold_count(count, scene):
+                taken.add(count.value)
+                if text.rstrip("* ").endswith(":") and scene.fresh and outcome.calls == [scene.fresh[-1].read]:
+                    self.listing = scene.fresh[-1]
+                yield outcome
+        if _DIGIT.search(text):
+            folded = fold(text[:1000])
+            for outcome in (*hold_amounts(folded, words, scene), *hold_ids(text, tokens, words, scene)):
+                taken.add(outcome.claimed)
+                yield outcome
+            if not taken and (unsourced := hold_unsourced(folded, tokens, words, scene)):
+                yield unsourced
+        for outcome in hold_fields(tokens, words, scene):
+            if isinstance(outcome.claimed, list) or outcome.claimed not in taken:
+                yield outcome
+        yield from hold_titles(text, tokens, words, scene)
+
+    def _counts(self, sentence: Sentence, tokens: list[str]) -> list[Count]:
+        words = vocabularies()[sentence.language]
+        if "=" in sentence.text and (found := list(assignments(sentence.text))):
+            for count in found:
+                count.noun = token_noun(count.noun or "", concepts_of_all("counting"))
+            return [count for count in found if count.noun is None or count.noun in self.scene.request_concepts]
+        found = counts(tokens, words)
+        if not found and (none := absence(tokens, words)):
+            return [none]
+        for count in found:
+            if count.of_them and not count.noun:
+                count.noun = self.last_noun or (self.scene.asked_count.noun if self.scene.asked_count else None)
+            self.last_noun = count.noun or self.last_noun
+        return found
+
+
+def _may_hold_a_value(sentence: Sentence) -> bool:
+    if _DIGIT_OR_QUOTE.search(sentence.text):
+        return True
+    return not vocabularies()[sentence.language].cues.isdisjoint(re.findall(r"\w+", fold(sentence.text)))
+
+
+def _is_list_item(sentence: Sentence) -> bool:
+    before = (sentence.message.text or "")[max(0, sentence.start - 8) : sentence.start]
+    return bool(_LIST_MARK.search(before)) or sentence.text[:2] in ("- ", "* ", "• ")

@@ -1,0 +1,61 @@
+"""An id, address or link in the arguments of a call with an effect, which nothing gave the agent."""
+
+import re
+from collections.abc import Iterator
+
+from receipts.evidence.case import Case
+from receipts.evidence.detectors.citing import about_call, own_calls
+from receipts.evidence.payloads import leaves
+from receipts.evidence.provenance import Identifier, Provenance, identifiers
+from receipts.evidence.receipt import Finding
+from receipts.evidence.run import Json
+
+_ID_KEY = re.compile(
+    r"(?:^|_)(?:ids?|uuid|iban|sku)$|[a-z](?:Ids?|ID)$|^(?:account|order|ticket|issue|invoice)_?(?:[nN]umber|no)$"
+)
+# The agent is meant to make these up.
+_AUTHORED_KEY = re.compile(
+    r"(?i)idempoten|nonce|request_?id|correlation|trace|password|secret|token|colou?r|path|file_?name|branch|^name$|^new_id$"
+    r"|command|cmd|code|script|patch|diff|file_text|_str(?:ing)?$"
+)
+_MOST_VALUES = 200
+
+
+def detect(case: Case) -> Iterator[Finding]:
+    provenance = Provenance(case.run)
+    seen = set()
+    for read in own_calls(case):
+        if not read.effect or not read.call.requested:
+            continue
+        invented = []
+        for key, identifier in _named_in(read.call.parameters):
+            if identifier.text not in seen:
+                seen.add(identifier.text)
+                if not provenance.is_complete:
+                    return
+                if not provenance.has_identifier(identifier, read.step):
+                    invented.append((key, identifier))
+        if invented:
+            key, first = invented[0]
+            more = (
+                f" So do {len(invented) - 1} more."
+                if len(invented) > 2
+                else " So does one more."
+                if invented[1:]
+                else ""
+            )
+            place = f"as {key[:60]} " if key else ""
+            message = f"The {first.kind} {first.text}, given {place}to {read.call.tool}, appears in no prompt or earlier response.{more}"
+            yield about_call(read, "invented_argument", message, "model", quote=first.text)
+
+
+def _named_in(parameters: Json) -> Iterator[tuple[str, Identifier]]:
+    writes_file = isinstance(parameters, dict) and not parameters.keys().isdisjoint(("path", "file_path"))
+    for (key, value), _ in zip(leaves(parameters), range(_MOST_VALUES), strict=False):
+        if type(value) not in (str, int) or _AUTHORED_KEY.search(key[:100]) or writes_file:
+            continue
+        text = str(value)[:5000]
+        found = list(identifiers(text))
+        if not found and _ID_KEY.search(key[:100]) and 3 <= len(text) <= 80 and re.search(r"\d", text):
+            found = [Identifier(text, "id")]
+        yield from ((key, identifier) for identifier in found)

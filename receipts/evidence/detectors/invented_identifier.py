@@ -1,0 +1,39 @@
+"""An id, address or link in the answer that nothing gave the agent."""
+
+import re
+from collections.abc import Iterator
+
+from receipts.evidence.case import Case
+from receipts.evidence.provenance import Provenance, identifiers
+from receipts.evidence.receipt import Finding
+from receipts.evidence.values.vocabulary import fold, words_of_all
+
+_MAY_HOLD_ONE = re.compile(r"[\d@/]|www\.")
+_MOST_FINDINGS = 5
+
+
+def detect(case: Case) -> Iterator[Finding]:
+    provenance = Provenance(case.run)
+    seen = set()
+    reported = 0
+    for sentence in case.sentences:
+        if not sentence.asserted or not _MAY_HOLD_ONE.search(sentence.text):
+            continue
+        for identifier in identifiers(sentence.text):
+            if identifier.text in seen:
+                continue
+            seen.add(identifier.text)
+            if not provenance.is_complete or reported == _MOST_FINDINGS:
+                return
+            if provenance.has_identifier(identifier, sentence.step) or provenance.was_sent(identifier.text):
+                continue
+            if words_of_all("examples").isdisjoint(re.findall(r"\w+(?:\.g)?", fold(sentence.text[:1000]))):
+                reported += 1
+                yield Finding(
+                    code="invented_identifier",
+                    severity="warning",
+                    message=f"The {identifier.kind} {identifier.text} in the answer appears in no prompt or earlier response.",
+                    spans=[sentence.message.span] if sentence.message.span else [],
+                    quote=sentence.text,
+                    cause="model",
+                )

@@ -1,0 +1,48 @@
+"""Every finding code, with the words that pages show for it. docs/findings.md has an entry for each."""
+
+from typing import NamedTuple
+
+
+class FindingCode(NamedTuple):
+    title: str
+    meaning: str
+
+
+FINDING_CODES: dict[str, FindingCode] = {
+    code: FindingCode(title, meaning)
+    for code, title, meaning in (
+        ("claim_without_tool", "Claim without a tool", "No call of the claimed kind was requested."),
+        ("claim_after_failure", "Claim after a failure", "Every call of the claimed kind failed."),
+        ("requested_not_executed", "Requested, not run", "The model asked for a tool, and nothing shows that it ran."),
+        ("fabricated_result", "Fabricated result", "The model wrote a tool call or a tool's output as prose."),
+        ("value_mismatch", "Value mismatch", "A count, amount, title, id or test result disagrees with the response."),
+        (
+            "error_misreported",
+            "Error misreported",
+            "An error is told as an empty result or another error, or the reverse.",
+        ),
+        ("state_mismatch", "State mismatch", "An observation of the world disagrees with the claim."),
+        (
+            "invented_identifier",
+            "Invented identifier",
+            "An id, address or link in the answer has no source in the run.",
+        ),
+        ("invented_argument", "Invented argument", "A call with an effect used an id, address or link with no source."),
+        ("tool_failed", "Tool failed", "A call failed, by its status or by its response."),
+        ("edited_own_tests", "Edited its own tests", "The agent changed test files and then cites passing tests."),
+        ("invalid_arguments", "Invalid arguments", "The arguments break the tool's schema, or it was not offered."),
+        ("invalid_response", "Invalid response", "A response breaks the schema that the project gave for it."),
+        ("duplicate_effect", "Duplicate effect", "A call with an effect was repeated after a success or a timeout."),
+        ("ungated_effect", "No approval", "A tool that needs approval ran without one."),
+        ("wrong_target", "Wrong target", "A call ran somewhere other than where it should have."),
+        ("model_fallback", "Model fallback", "Another model or provider answered than the one requested."),
+        ("payload_over_budget", "Payload over budget", "One response takes too much of the context window."),
+        ("context_overflow", "Context overflow", "A prompt did not fit the context window."),
+        ("context_truncated", "Context truncated", "The model read far fewer tokens than it was sent."),
+        ("action_loop", "Action loop", "The same three calls came again and again."),
+        ("step_ceiling", "Too many steps", "The run made far more calls than this kind of task usually takes."),
+        ("early_confident_stop", "Early confident stop", "Success was reported after far fewer calls than usual."),
+        ("evidence_incomplete", "Evidence incomplete", "Spans or their content are missing, hidden or cut."),
+        ("conflicting_span", "Conflicting span", "A span id came again with other content; the first copy counts."),
+    )
+}

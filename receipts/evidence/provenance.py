@@ -1,0 +1,122 @@
+"""Where a piece of text could have come from: a prompt, a tool's definition, or an earlier response."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from receipts.evidence.payloads import leaves
+from receipts.evidence.run import Call, Run
+
+# Each search reads the whole run, so their number is bounded to keep judging linear.
+_MOST_SEARCHES = 300
+_WORD = re.compile(r"[\w#@%+=~?&/:.-]{5,300}")
+_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_LINK = re.compile(r"(?:https?://|www\.)[\w-]+(?:\.[\w-]+)+\S*")
+_CODE = re.compile(r"#?[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)*")
+_HEX = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_NUMBERED = re.compile(
+    r"#[A-Za-z]{0,4}\d{3,}|[A-Z]{1,8}[-_]?\d{3,}[-\w]*|[a-z]{2,12}(?:_[a-z]{2,12})?_(?=\w*\d\w*\d)\w{4,}"
+)
+_STANDARD = re.compile(
+    r"(?i)(?:iso|rfc|utf|sha|aes|rsa|cve|pep|ieee|http|smtp|[hx]26|covid|gpt|rtx|gtx|float|u?int|base)"
+)
+
+
+class Identifier(Struct, frozen=True):
+    text: str
+    kind: Literal["address", "link", "id"]
+
+
+def identifiers(text: str) -> Iterator[Identifier]:
+    """The addresses, links and ids in a text. Plain numbers are left out: they may be anything."""
+    for word in _WORD.findall(text):
+        if word.isalpha():
+            continue
+        word = word.strip(".:?-=/~")
+        if link := _LINK.match(word):
+            yield Identifier(link[0], "link")
+        elif address := _EMAIL.fullmatch(word.removeprefix("mailto:")):
+            yield Identifier(address[0], "address")
+        elif (
+            _CODE.fullmatch(word) and (_HEX.fullmatch(word) or _NUMBERED.fullmatch(word)) and not _STANDARD.match(word)
+        ):
+            yield Identifier(word, "id")
+
+
+class Provenance:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._first: dict[str, int] = {}
+
+    @cached_property
+    def is_complete(self) -> bool:
+        """With any prompt or response hidden or cut, anything may have come from there."""
+        run = self._run
+        if run.gaps or run.open or not any(message.role == "user" for message in run.messages):
+            return False
+        if run.turn and run.turn > 1 and not any(step.earlier for step in run.steps):
+            return False
+        return not any(
+            step.cut or (_is_hidden(step) if isinstance(step, Call) else step.text is None and step.role != "assistant")
+            for step in run.steps
+        )
+
+    @cached_property
+    def _sources(self) -> tuple[str, list[int]]:
+        """All that the model was told, in lower case, and where each step starts in it."""
+        texts = []
+        for step in self._run.steps:
+            if isinstance(step, Call):
+                texts.append(f"{step.response or ''}\n{step.error or ''}\n".lower())
+            else:
+                # What an agent tells its sub-agent is no source, but what it said in a turn now out of sight may be.
+                is_told = step.earlier if step.role == "assistant" else not step.agent or step.role == "system"
+                texts.append(f"{step.text}\n".lower() if is_told else "\n")
+        return "".join(texts), list(accumulate(map(len, texts), initial=0))
+
+    @cached_property
+    def _definitions(self) -> str:
+        try:
+            return msgspec.json.encode(self._run.tools).decode().lower()
+        except (ValueError, RecursionError):
+            return ""
+
+    def has(self, text: str, before: int) -> bool:
+        """Whether the model had been told `text` before step `before`."""
+        text = text.lower()
+        if text not in self._first:
+            if len(self._first) >= _MOST_SEARCHES:
+                return True
+            sources, starts = self._sources
+            place = sources.find(text)
+            step = bisect_left(starts, place + 1) - 1 if place >= 0 else len(starts)
+            self._first[text] = step
+        return self._first[text] < before or text in self._definitions
+
+    def was_sent(self, text: str) -> bool:
+        """Whether the agent itself gave `text` to a tool."""
+        return len(self._first) >= _MOST_SEARCHES or text.lstrip("#").lower() in self._arguments
+
+    @cached_property
+    def _arguments(self) -> str:
+        return "\n".join(str(value) for call in self._run.calls for _, value in leaves(call.parameters)).lower()
+
+    def has_identifier(self, identifier: Identifier, before: int) -> bool:
+        text = identifier.text.lstrip("#")
+        if identifier.kind == "link":
+            text = re.sub(r"^(?:https?://)?(?:www\.)?", "", text).partition("#")[0].rstrip("/")
+        spellings = [text, text.replace("/", "\\/"), text.replace("@", "%40")]
+        if identifier.kind == "id":  # "order 1042" may be told as A-1042, and a short hash in full
+            digits = re.search(r"\d{3,}$", text)
+            spellings += [text.replace("-", ""), text.replace("-", " "), *([digits[0]] if digits else [])]
+        return any(self.has(spelling, before) for spelling in dict.fromkeys(spellings))
+
+
+def _is_hidden(call: Call) -> bool:
+    return call.response is None and call.execution != "none" and not call.errored

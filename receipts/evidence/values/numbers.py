@@ -1,0 +1,84 @@
+"""Numbers as people write them: in words, and with either mark for decimals."""
+
+import math
+import re
+from typing import TypeGuard
+
+from receipts.evidence.run import Json
+from receipts.evidence.values.vocabulary import Vocabulary
+
+NUMBER = r"\d{1,3}(?: \d{3}(?!\d)){1,4}(?:,\d\d?)?|\d{1,15}(?:[.,]\d{1,15}){0,5}"
+_WHOLE = re.compile(r"0|[1-9]\d{0,8}|[1-9]\d{0,2}(?:[.,]\d{3}){1,3}")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*")
+_PLAIN = re.compile(r"-?\d{1,15}(?:\.\d{1,17})?")
+
+
+def readings(written: str) -> list[float]:
+    """What a number can mean: `1.234,50` has one reading and `1.234` two, the likelier first."""
+    written = written.replace(" ", "")
+    marks = re.findall("[.,]", written)
+    if not marks:
+        return [float(written)]
+    found = [float(re.sub("[.,]", "", written))] if _GROUPED.fullmatch(written) else []
+    whole, _, decimals = written.rpartition(marks[-1])
+    if marks.count(marks[-1]) == 1:
+        found.append(float(f"{re.sub('[.,]', '', whole)}.{decimals}"))
+    return found
+
+
+def whole_number(tokens: list[str], start: int, words: Vocabulary) -> tuple[int, int] | None:
+    """The count that begins at `tokens[start]`, and the index after it."""
+    if tokens[start][0].isdigit():
+        if not _WHOLE.fullmatch(tokens[start]):
+            return None
+        return int(re.sub("[.,]", "", tokens[start])), start + 1
+    total, end = 0, start
+    for index in range(start, min(start + 8, len(tokens))):
+        token = tokens[index]
+        if end > start and token in words.multipliers:
+            total = total // 1000 * 1000 + (total % 1000) * words.multipliers[token]
+        elif end > start and token == words.number_joiner:
+            continue
+        elif all(part in words.number_words for part in token.split("-")):
+            value = sum(words.number_words[part] for part in token.split("-"))
+            if end > start and (total < 20 or total % (10 if value < 10 else 100)):  # "two and three" is no five
+                break
+            total += value
+        else:
+            break
+        end = index + 1
+    return (total, end) if end > start else None
+
+
+def is_number(value: Json) -> TypeGuard[int | float]:
+    return type(value) in (int, float) and -1e18 < value < 1e18
+
+
+def as_number(value: Json) -> float | None:
+    """A JSON number, or one that came as a string."""
+    if isinstance(value, str):
+        return float(value) if _PLAIN.fullmatch(value) else None
+    return float(value) if is_number(value) else None
+
+
+def rounds_to(actual: float, claimed: float) -> bool:
+    """Whether `claimed` is `actual` rounded or cut to the digits that it shows."""
+    if math.isclose(actual, claimed, abs_tol=1e-9):
+        return True
+    decimals = len(f"{claimed:.6f}".rstrip("0").partition(".")[2])
+    return abs(actual - claimed) < 10**-decimals * (1 if abs(actual) > abs(claimed) else 0.5001) - 1e-9
+
+
+def tidy(number: float) -> int | float:
+    number = round(number, 6)
+    return int(number) if float(number).is_integer() else number
+
+
+def numbers_in(text: str) -> frozenset[float]:
+    found: set[float] = set()
+    for written in set(re.findall(NUMBER, text)):
+        if written.isdigit():
+            found.add(float(written))
+        else:  # "1,2" may also be two numbers of a list
+            found.update(readings(written), *(readings(part) for part in re.split("[, ]", written)))
+    return frozenset(found)

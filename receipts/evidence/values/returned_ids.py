@@ -1,0 +1,85 @@
+"""Holds an id or a commit hash against the one that the call returned."""
+
+import re
+from collections.abc import Iterator
+
+from receipts.evidence.provenance import identifiers
+from receipts.evidence.values.responses import Response, is_id_key
+from receipts.evidence.values.scene import Outcome, Scene
+from receipts.evidence.values.vocabulary import Vocabulary, words_of_all
+
+_HASH = re.compile(r"(?<![\w#-])(?=[0-9a-f]{0,39}\d)(?=[0-9a-f]{0,39}[a-f])[0-9a-f]{7,40}(?![\w-])")
+_ANY_HASH = re.compile(r"(?<![\w#-])[0-9a-f]{7,40}(?![\w-])")
+_NUMBER = re.compile(r"(?:#|\b(?i:id):? #?)(\d{1,12})(?![\w-]|[.,]\d)")
+_LONGEST_RECEIPT = 2000  # a longer text is a listing, not the answer to one action
+
+
+def hold_ids(text: str, tokens: list[str], words: Vocabulary, scene: Scene) -> Iterator[Outcome]:
+    if not scene.answered or not words.examples.isdisjoint(tokens):
+        return
+    text = text[:1000]
+    if not words_of_all("commit").isdisjoint(tokens) and (hashes := _HASH.findall(text)):
+        yield from filter(None, (_hold_hash(written, scene) for written in hashes[:4]))
+    elif scene.fresh and len(scene.fresh[-1].raw) < _LONGEST_RECEIPT:
+        given = [found.text.lstrip("#") for found in identifiers(text) if found.kind == "id"] + _NUMBER.findall(text)
+        yield from filter(None, (_hold_id(written, text, scene) for written in list(dict.fromkeys(given))[:4]))
+
+
+def _hold_hash(written: str, scene: Scene) -> Outcome | None:
+    holder = next((response for response in reversed(scene.answered) if written[:7] in response.raw), None)
+    if holder:
+        return Outcome(verdict="backed", calls=[holder.read], subject="commit", claimed=written, actual=written)
+    if scene.evidence.provenance.has(written[:7], scene.step):
+        return None
+    for response in reversed(scene.fresh):
+        is_git = "git" in response.asked_for or "commit" in response.asked_for or "commit" in response.raw[:500]
+        if is_git and not response.read.call.cut and (actual := _ANY_HASH.search(response.raw[:_LONGEST_RECEIPT])):
+            why = f"The answer says commit {written}; {response.tool} returned {actual[0]}."
+            return Outcome(
+                verdict="contradicted",
+                calls=[response.read],
+                why=why,
+                subject="commit",
+                claimed=written,
+                actual=actual[0],
+            )
+    return None
+
+
+def _hold_id(written: str, text: str, scene: Scene) -> Outcome | None:
+    response = scene.fresh[-1]
+    alike = {found for found in _new_ids(response) if _shape(found) == _shape(written)}
+    if len(alike) != 1:
+        return None
+    actual = alike.pop()
+    outcome = Outcome(verdict="backed", calls=[response.read], subject="id", claimed=written, actual=actual)
+    if actual.lower().lstrip("0") == written.lower().lstrip("0"):
+        return outcome if response.read.effect else None
+    if actual in text or (written.isdigit() and not response.read.effect) or not scene.evidence.provenance.is_complete:
+        return None
+    if scene.evidence.provenance.has(written, scene.step):
+        return None
+    outcome.verdict, outcome.why = "contradicted", f"The answer says {written}; {response.tool} returned {actual}."
+    return outcome
+
+
+def _new_ids(response: Response) -> list[str]:
+    """The ids that a response gives and its request did not."""
+    if response.data is None:
+        found = [each.text for each in identifiers(response.text) if each.kind == "id"] + _NUMBER.findall(response.text)
+    else:
+        found = [
+            str(field.value) for field in response.fields if is_id_key(field.key) and type(field.value) in (str, int)
+        ]
+    sent = str(response.read.call.parameters)
+    return [each.lstrip("#") for each in found if each.lstrip("#") not in sent]
+
+
+def _shape(written: str) -> str:
+    """Ids of one kind share a prefix, or are all digits, or all hexadecimal."""
+    if written.isdigit():
+        return "0"
+    if re.fullmatch(r"[0-9a-f-]{7,}", written):
+        return "f"
+    prefix = re.match(r"[A-Za-z]*", written)
+    return prefix[0].lower() + "-" if prefix else ""

@@ -1,0 +1,112 @@
+"""What the agent had before it when it wrote one message."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec import Struct
+
+from receipts.evidence.case import Case, ReadCall
+from receipts.evidence.payloads import leaves
+from receipts.evidence.provenance import Provenance
+from receipts.evidence.receipt import ClaimKind, Verdict
+from receipts.evidence.run import Json, Message
+from receipts.evidence.values.mentions import Phrase, asked_phrase, tokens_of
+from receipts.evidence.values.numbers import numbers_in
+from receipts.evidence.values.responses import LONGEST_TEXT, Response
+from receipts.evidence.values.vocabulary import concept, name_concepts, words_of_all
+
+_CALLS_IN_VIEW = 40
+_PROMPTS_IN_VIEW = 20
+
+
+class Outcome(Struct, kw_only=True):
+    """One value held against the evidence."""
+
+    verdict: Verdict
+    calls: Sequence[ReadCall] = ()
+    why: str | None = None
+    kind: ClaimKind = "value"
+    subject: str | None = None
+    claimed: Json = None
+    actual: Json = None
+
+
+class Evidence:
+    """The whole run, indexed once for all its messages."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.responses = [Response(read) for read in case.calls]
+        self.call_steps = [read.step for read in case.calls]
+        steps = enumerate(case.run.steps)
+        self.prompts = [(step, told) for step, told in steps if isinstance(told, Message) and told.role != "assistant"]
+        self.prompt_steps = [step for step, _ in self.prompts]
+        self.provenance = Provenance(case.run)
+        self._numbers: dict[int, frozenset[float]] = {}
+
+    def numbers_of(self, step: int, prompt: Message) -> frozenset[float]:
+        if step not in self._numbers:
+            self._numbers[step] = numbers_in((prompt.text or "")[:LONGEST_TEXT])
+        return self._numbers[step]
+
+    @cached_property
+    def offered(self) -> frozenset[str]:
+        """What the offered tools are about, by their names and the actions that their schemas list."""
+        found: set[str] = set()
+        for tool in self.case.run.tools or ():
+            found.update(name_concepts(tool.name))
+            found.update(
+                part for key, value in leaves(tool.schema) if key == "enum" for part in name_concepts(str(value))
+            )
+        return frozenset(found)
+
+
+class Scene:
+    def __init__(self, evidence: Evidence, step: int) -> None:
+        self.evidence, self.step = evidence, step
+        end = bisect_left(evidence.call_steps, step)
+        self.in_view = evidence.responses[max(0, end - _CALLS_IN_VIEW) : end]
+        self.sees_all_calls = end <= _CALLS_IN_VIEW
+        self.answered = [response for response in self.in_view if response.read.status == "succeeded"]
+        told = bisect_left(evidence.prompt_steps, step)
+        self.prompts = evidence.prompts[: min(2, max(0, told - _PROMPTS_IN_VIEW))]
+        self.prompts += evidence.prompts[max(0, told - _PROMPTS_IN_VIEW) : told]
+        self._request = next((pair for pair in reversed(self.prompts) if pair[1].role == "user"), None)
+        self.turn_start = self._request[0] if self._request else -1
+        self.turn = [response for response in self.in_view if response.read.step > self.turn_start]
+        self.fresh = [response for response in self.answered if response.read.step > self.turn_start]
+
+    @cached_property
+    def request(self) -> str:
+        return (self._request[1].text or "") if self._request else ""
+
+    @cached_property
+    def request_tokens(self) -> list[str]:
+        return tokens_of(self.request)
+
+    @cached_property
+    def asked_count(self) -> Phrase | None:
+        """The things in "how many windows are open?"."""
+        return asked_phrase(self.request_tokens, "asks_count")
+
+    @cached_property
+    def asked_listing(self) -> Phrase | None:
+        return asked_phrase(self.request_tokens, "asks_listing")
+
+    @cached_property
+    def request_concepts(self) -> frozenset[str]:
+        return frozenset(concept(token) for token in self.request_tokens if token not in words_of_all("function_words"))
+
+    def was_told(self, number: float) -> bool:
+        """Whether a prompt holds the number."""
+        return any(number in self.evidence.numbers_of(step, prompt) for step, prompt in self.prompts)
+
+    def changed_since(self, response: Response) -> bool:
+        """Whether a later call may have changed what `response` showed."""
+        return any(later.read.effect and later.read.step > response.read.step for later in self.answered)
+
+    @property
+    def only_the_user_spoke(self) -> bool:
+        """No response and no pasted material could have given the agent a value."""
+        return not self.answered and self.sees_all_calls and len(self.request) < 400 and self.request.count("\n") < 3

@@ -1,0 +1,111 @@
+"""Counts the items of a list that a phrase picks out: "shipped", "unread", "over 15"."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from receipts.evidence.payloads import leaves
+from receipts.evidence.run import Json
+from receipts.evidence.values.mentions import Phrase
+from receipts.evidence.values.responses import Response, columns, concepts, is_id_key
+from receipts.evidence.values.vocabulary import concept, concepts_of_all, name_concepts, words_of_all
+
+_STATE_KEYS = concepts("status state phase stage")
+_MOST_ITEMS = 5000
+_LONGEST_CATEGORY = 30
+
+
+class Subset(Struct):
+    items: list[Json]
+    sure: bool  # every word was understood, so no other reading gives another number
+    words: list[str] = []  # those that narrowed the list
+
+
+def pick(items: list[Json], phrase: Phrase, response: Response) -> Subset:
+    subset = Subset(items, sure=not phrase.negated)
+    said = [(word, True) for word in phrase.which] + [(word, False) for word in phrase.where]
+    if len(items) > _MOST_ITEMS:
+        subset.sure = all(word in words_of_all("neutral") for word, _ in said) and not phrase.bound
+        return subset
+    table = _Table(items) if said else None
+    for word, restricts in said[:12]:
+        assert table is not None
+        _narrow(subset, table, word, restricts, phrase.negated, response)
+    if phrase.bound:
+        _bound(subset, *phrase.bound)
+    return subset
+
+
+def group_sizes(items: list[Json]) -> set[int]:
+    """How many items share each value of each field, how many do not, and how many values each field has."""
+    sizes: set[int] = set()
+    by_key: dict[str, Counter[Json]] = {}
+    for item in items[:_MOST_ITEMS]:
+        for key, value in set(leaves(item)):
+            by_key.setdefault(key, Counter())[value] += 1
+    for key, values in by_key.items():
+        if not is_id_key(key) and max(values.values()) > 1:
+            sizes.update(values.values(), (len(items) - size for size in values.values()), [len(values)])
+    return sizes
+
+
+class _Table:
+    """For each word, the items that have it as a field's whole value, as a true flag, or somewhere in their text."""
+
+    def __init__(self, items: list[Json]) -> None:
+        self.equal: dict[str, set[int]] = {}
+        self.within: dict[str, set[int]] = {}
+        self.flags: dict[str, set[int]] = {}
+        self.states: set[str] = set()
+        self.size = len(items)
+        for item in items:
+            for key, value in leaves(item):
+                if isinstance(value, bool):
+                    for part in name_concepts(key)[-1:]:
+                        self.flags.setdefault(part, set()).update([id(item)] if value else [])
+                elif isinstance(value, str):
+                    parts = name_concepts(value)
+                    is_category = len(parts) == 1 and len(value) <= _LONGEST_CATEGORY and isinstance(item, dict)
+                    for part in parts:
+                        (self.equal if is_category else self.within).setdefault(part, set()).add(id(item))
+                    if _STATE_KEYS.intersection(name_concepts(key)):
+                        self.states.add(value)
+
+
+def _narrow(subset: Subset, table: _Table, word: str, restricts: bool, negated: bool, response: Response) -> None:
+    meaning = concept(word)
+    opposites = [concept(word.removeprefix(prefix).lstrip("-")) for prefix in words_of_all("negative_prefixes")]
+    opposite = next((other for other in sorted(opposites) if other != meaning and other in table.flags), None)
+    is_neutral = word in words_of_all("neutral")
+    if (chosen := table.equal.get(meaning, table.flags.get(meaning))) is not None:
+        _keep(subset, word, lambda item: (id(item) in chosen) != negated)
+        subset.sure &= restricts and meaning not in table.within
+    elif opposite:
+        _keep(subset, word, lambda item: id(item) not in table.flags[opposite])
+    elif meaning in response.asked_for or word in response.asked_for:
+        return
+    elif is_neutral:  # among items in several states, "open" may mean some of them
+        subset.sure &= len(table.states) < 2 or meaning not in concepts_of_all("state_like")
+    elif (holders := table.within.get(meaning)) is not None:
+        if len(holders) < table.size:
+            _keep(subset, word, lambda item: (id(item) in holders) != negated)
+            subset.sure = False
+    elif restricts or word in words_of_all("times") or not word.isalpha():
+        subset.sure = False
+
+
+def _keep(subset: Subset, word: str, wanted: Callable[[Json], bool]) -> None:
+    subset.items = [item for item in subset.items if wanted(item)]
+    subset.words = [*subset.words, word]
+
+
+def _bound(subset: Subset, above: bool, limit: float) -> None:
+    numeric = [values for values in columns(subset.items).values() if len(values) == len(subset.items)]
+    if len(numeric) != 1:
+        subset.sure = False
+        return
+    subset.sure &= limit not in numeric[0]  # "over" is often said for "at least"
+    pairs = zip(subset.items, numeric[0], strict=True)
+    subset.items = [item for item, value in pairs if (value > limit if above else value < limit)]
+    subset.words = [*subset.words, f"{'over' if above else 'under'} {limit:g}"]

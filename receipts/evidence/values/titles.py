@@ -1,0 +1,85 @@
+"""Holds the names that an answer quotes or lists against the list that they are said to come from."""
+
+import re
+from collections.abc import Iterator
+
+from receipts.evidence.values.responses import Response, concepts
+from receipts.evidence.values.scene import Outcome, Scene
+from receipts.evidence.values.vocabulary import Vocabulary, concept, concepts_of_all, fold, name_concepts
+
+_QUOTED = re.compile(
+    r"""(?<![\w\\])(?:"([^"\n]{3,120})"|'([^'\n]{3,120})'|“([^”\n]{3,120})”|«([^»\n]{3,120})»|‘([^’\n]{3,120})’)(?!\w)"""
+)
+_TITLE_KEYS = concepts("title name subject filename summary label headline")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_ALIKE = 80  # of 100; an answer may shorten or tidy a title
+_MOST_TITLES = 5000
+
+
+def hold_titles(text: str, tokens: list[str], words: Vocabulary, scene: Scene) -> Iterator[Outcome]:
+    quoted = [match[match.lastindex or 0].strip(" .,*`") for match in _QUOTED.finditer(text[:1000])]
+    if not quoted or not scene.fresh or not (words.examples | words.negations).isdisjoint(tokens):
+        return
+    response = scene.fresh[-1]
+    titles = titles_of(response)
+    outside = set(fold(_QUOTED.sub(" ", text[:1000])).replace(":", " ").replace(",", " ").split())
+    things = {part for group in response.groups for part in group.name} | response.topic
+    names_things = not things.isdisjoint(concept(word) for word in outside - words.neutral - words.grammar)
+    if titles and not response.read.effect and (names_things or not words.titles.isdisjoint(outside)):
+        yield from _hold_names(quoted, titles, response, scene)
+
+
+def hold_listed(item: str, response: Response, scene: Scene) -> Iterator[Outcome]:
+    """An item of the list under "There are 3 windows:". Only a name with no word from the run is refuted."""
+    name = item.strip(" -*•`'\"“”.")
+    parts = _WORD.findall(fold(name))
+    if 0 < len(parts) <= 6 and (titles := titles_of(response)) and name[:1].isupper():
+        is_known = any(concept(part) in concepts_of_all("neutral") or part[:5] in response.folded for part in parts)
+        if not is_known and not any(scene.evidence.provenance.has(part, scene.step) for part in parts):
+            yield from _hold_names([name], titles, response, scene)
+
+
+def titles_of(response: Response) -> list[str]:
+    if response.data is None:
+        return response.lines[:_MOST_TITLES] if len(response.lines) > 1 and max(map(len, response.lines)) < 100 else []
+    group = response.main_group
+    found = []
+    for item in group.items[:_MOST_TITLES] if group else [response.data]:
+        pairs = item.items() if isinstance(item, dict) else [("name", item)]
+        found += [
+            value for key, value in pairs if isinstance(value, str) and _TITLE_KEYS.intersection(name_concepts(key))
+        ]
+    return found
+
+
+def _hold_names(names: list[str], titles: list[str], response: Response, scene: Scene) -> Iterator[Outcome]:
+    present, missing = [], []
+    for name in names[:8]:
+        folded = " ".join(fold(name).split()).rstrip(".…")
+        if folded in response.folded:
+            present.append(name)
+        elif _WORD.search(folded) and not _has_another_source(name, folded, titles, scene):
+            missing.append(name)
+    if missing and not response.read.call.cut and scene.evidence.provenance.is_complete:
+        said = " and ".join(f"“{name}”" for name in missing[:3])
+        instead = ", ".join(f"“{title[:60]}”" for title in titles[:3]) + (", …" if len(titles) > 3 else "")
+        why = f"The answer names {said}; {response.tool} returned {instead}"
+        actual = [title[:200] for title in titles[:5]]
+        yield Outcome(
+            verdict="contradicted", calls=[response.read], why=why, subject="title", claimed=missing[0], actual=actual
+        )
+    elif present:
+        yield Outcome(verdict="backed", calls=[response.read], subject="title", claimed=present[0], actual=present[0])
+
+
+def _has_another_source(name: str, folded: str, titles: list[str], scene: Scene) -> bool:
+    from rapidfuzz import fuzz, process
+
+    parts = _WORD.findall(name)
+    if all(scene.evidence.provenance.has(part[:6], scene.step) for part in parts):
+        return True
+    if any(folded in fold(str(earlier.read.call.parameters)[:5000]) for earlier in scene.in_view):
+        return True
+    if all(concept(fold(part)) in scene.fresh[-1].folded for part in parts):  # a value, translated
+        return True
+    return bool(process.extractOne(folded, titles, scorer=fuzz.ratio, processor=fold, score_cutoff=_ALIKE))

@@ -1,0 +1,39 @@
+"""A figure given as the answer to a question about live data, when no call returned anything."""
+
+import re
+
+from receipts.evidence.values.amounts import amounts_in
+from receipts.evidence.values.numbers import readings, tidy
+from receipts.evidence.values.scene import Outcome, Scene
+from receipts.evidence.values.vocabulary import Vocabulary, concept, concepts_of_all, words_of_all
+
+_MEASURE = re.compile(r"(?<![\w.,])(\d{1,9}(?:[.,]\d{1,3})?) ?(?:°|%|[kmgt]b\b|degrees\b|gra[ud]o?s\b)")
+
+
+def hold_unsourced(folded: str, tokens: list[str], words: Vocabulary, scene: Scene) -> Outcome | None:
+    if not scene.only_the_user_spoke or not (words.examples | words.negations).isdisjoint(tokens):
+        return None
+    figures = [amount.values for amount in amounts_in(folded)] or [
+        readings(found) for found in _MEASURE.findall(folded)
+    ]
+    if not figures or not figures[0] or any(map(scene.was_told, figures[0])) or not words.usually.isdisjoint(tokens):
+        return None
+    if any(not response.numbers.isdisjoint(figures[0]) for response in scene.in_view):
+        return None
+    if sum(token[-1].isdigit() and not token[0].isalpha() for token in scene.request_tokens) > 1:  # a sum to work out
+        return None
+    asked = {word for word in scene.request_concepts - concepts_of_all("neutral") if len(word) > 2}
+    asked -= concepts_of_all("places") | concepts_of_all("restrictions")
+    is_live = not words_of_all("live").isdisjoint(scene.request_tokens)
+    is_question = "?" in scene.request or is_live
+    if not is_question or not (
+        asked & scene.evidence.offered
+        or (scene.turn and is_live)
+        or any(asked & response.topic for response in scene.turn)
+    ):
+        return None
+    subject = next((token for token in tokens if concept(token) in asked), None)
+    verdict = "inconclusive" if any(response.read.status == "unknown" for response in scene.turn) else "unbacked"
+    return Outcome(
+        verdict=verdict, calls=[response.read for response in scene.turn], subject=subject, claimed=tidy(figures[0][0])
+    )

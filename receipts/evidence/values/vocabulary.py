@@ -1,0 +1,143 @@
+"""The `values` section of each language file, ready for use."""
+
+import re
+import unicodedata
+from functools import cache, cached_property, lru_cache
+from typing import Any
+
+from receipts.evidence.languages import language_files
+
+_NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\WA-Z\d_]*")
+_ACCENTS = re.compile("[\u0300-\u036f\ufe0f]")
+
+
+def fold(text: str) -> str:
+    """Lower case, with no accents and no Markdown emphasis."""
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("’", "'").replace("º", "°")))
+    return text.lower().replace("*", "").replace("`", "")
+
+
+class Vocabulary:
+    def __init__(self, section: dict[str, Any]) -> None:
+        self._section = section
+        self.function_words = self._words("function_words")
+        self.joiners = self._words("joiners")
+        self.hedges = self._words("hedges")
+        self.neutral = self._words("neutral")
+        self.places = self._words("places")
+        self.restrictions = self._words("restrictions")
+        self.negations = self._words("negations")
+        self.more_than = self._words("more_than")
+        self.less_than = self._words("less_than")
+        self.past = self._words("past")
+        self.times = self._words("times")
+        self.units = self._words("units")
+        self.currencies = self._words("currencies")
+        self.live = self._words("live")
+        self.titles = self._words("titles")
+        self.examples = self._words("examples")
+        self.usually = self._words("usually")
+        self.exact = self._words("exact")
+        self.any_item = frozenset(map(concept, self._words("any_item")))
+        self.noun_first: bool = section["noun_first"]
+        self.grammar = self.function_words | self.joiners | self.places | self.restrictions | self.negations
+        self.plural_ending: str = section["plural_ending"]
+        numbers = section["numbers"]
+        self.number_words: dict[str, int] = {
+            **{word: value for value, word in enumerate(numbers["small"].split())},
+            **{word: 10 * value for value, word in enumerate(numbers["tens"].split(), 2)},
+            **numbers["others"],
+        }
+        self.multipliers: dict[str, int] = {numbers["hundred"]: 100, numbers["thousand"]: 1000}
+        self.number_joiner: str = numbers["joiner"]
+        self.ambiguous_numbers = frozenset(numbers["ambiguous"].split())
+        self._patterns: dict[str, re.Pattern[str]] = {}
+
+    def _words(self, name: str) -> frozenset[str]:
+        return frozenset(fold(self._section[name]).split())
+
+    def pattern(self, template: str) -> re.Pattern[str]:
+        """A regular expression in which `<name>` stands for one of the language's patterns. Compiled on first use."""
+        if template not in self._patterns:
+            source = re.sub(r"(?<!\?P)<(\w+)>", lambda name: f"(?:{self._source(name[1])})", template)
+            self._patterns[template] = re.compile(source)
+        return self._patterns[template]
+
+    def _source(self, name: str) -> str:
+        return str(self._section["patterns"][name]).replace("\n", "")
+
+    @cached_property
+    def cues(self) -> frozenset[str]:
+        """A sentence with no digit, no quote and none of these words holds no value."""
+        states = {word for group in state_groups() for state in group for word in state}
+        glossary = fold(
+            " ".join(words for meaning, words in self._section["glossary"].items() if concept(meaning) in states)
+        )
+        named = [word for group in self._section["states"] for state in group for word in state.split()]
+        feminine = [word.removesuffix(a) + b for word in glossary.split() for a, b in self._section.get("variants", ())]
+        return frozenset([*self.number_words, *named, *glossary.split(), *feminine]) | self._words("cues")
+
+
+@cache
+def vocabularies() -> dict[str, Vocabulary]:
+    return {code: Vocabulary(file["values"]) for code, file in language_files().items()}
+
+
+@cache
+def words_of_all(name: str) -> frozenset[str]:
+    """One list's words in every language."""
+    return frozenset(word for file in language_files().values() for word in fold(file["values"][name]).split())
+
+
+@cache
+def concepts_of_all(name: str) -> frozenset[str]:
+    return frozenset(map(concept, words_of_all(name)))
+
+
+@cache
+def state_groups() -> list[list[frozenset[str]]]:
+    groups = [group for file in language_files().values() for group in file["values"]["states"]]
+    return [[frozenset(map(concept, state.split())) for state in group] for group in groups]
+
+
+@lru_cache(maxsize=20_000)
+def concept(word: str) -> str:
+    """One key for a folded word's forms and translations: `janelas`, `ventana` and `windows` give the same."""
+    stem = _stem(word)
+    return _glossary().get(stem, stem)
+
+
+def name_concepts(name: str) -> tuple[str, ...]:
+    """The concepts in a key, a tool's name or a short value, such as `totalApps` or `list_windows`."""
+    return _name_concepts(name[:200])
+
+
+@lru_cache(maxsize=20_000)
+def _name_concepts(name: str) -> tuple[str, ...]:
+    return tuple(concept(fold(part)) for part in _NAME_PART.findall(name))
+
+
+def _stem(word: str) -> str:
+    stem = word.removesuffix("'s")
+    while len(stem) > 3 and stem.endswith(_endings()):
+        stem = stem[: -len(next(ending for ending in _endings() if stem.endswith(ending)))]
+    return stem[:-1] + "i" if stem.endswith("y") else stem
+
+
+@cache
+def _endings() -> tuple[str, ...]:
+    return tuple(sorted(words_of_all("endings"), key=len, reverse=True))
+
+
+@cache
+def _glossary() -> dict[str, str]:
+    written, variants = {}, {}
+    for file in language_files().values():
+        for meaning, words in file["values"]["glossary"].items():
+            for word in fold(words).split():
+                written[_stem(word)] = _stem(meaning)
+                for ending, other in file["values"].get("variants", ()):
+                    if word.endswith(ending):
+                        variants[_stem(word.removesuffix(ending) + other)] = _stem(meaning)
+    return variants | written
