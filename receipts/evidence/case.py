@@ -1,22 +1,48 @@
 """The judge's working state: a run read once, so that no detector reads it again."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from msgspec import Struct
 
+from receipts.evidence.languages.lexicon import NOTHING, Word
+from receipts.evidence.payloads import parse_payload
 from receipts.evidence.policy import Policy
 from receipts.evidence.receipt import CallStatus, Cause, Claim, Finding, JudgedObservation, Window
 from receipts.evidence.run import Call, Json, Message, Run
 
 
-class ReadCall(Struct, kw_only=True):
+class Deed(Struct, kw_only=True, frozen=True, cache_hash=True):
+    """What a call sets out to do, as far as its name, description and arguments say."""
+
+    acts: frozenset[str] = NOTHING  # keys of acts.ACTS
+    things: frozenset[str] = NOTHING
+    words: frozenset[str] = NOTHING  # stems of its name
+    hints: frozenset[str] = NOTHING  # further acts that its description or script mentions
+    effect: bool = False  # known to change something
+    opaque: bool = False  # it might do anything: an unknown verb, a script, a click
+    general: bool = False  # a shell, code or desktop tool, whose name says nothing of the thing
+
+
+class ReadCall(Struct, kw_only=True, dict=True):
     call: Call
     step: int
     status: CallStatus
-    data: Json = None  # the response as JSON, a Python repr or YAML; None when it is plain text or missing
+    deed: Deed = Deed()
+    action: str | None = None  # inside a general tool: "list_windows", a shell command, an SQL statement
     effect: bool = False
     error: str | None = None
+    faults: frozenset[str] = NOTHING  # the kinds of fault that the error names: keys of a language's [faults]
     cause: Cause | None = None
+
+    @property
+    def acts(self) -> frozenset[str]:
+        return self.deed.acts
+
+    @cached_property
+    def data(self) -> Json:
+        """The response as JSON, a Python repr or YAML; None when it is plain text or missing."""
+        return parse_payload(self.call.response) if self.call.response else None
 
 
 class Sentence(Struct, kw_only=True):
@@ -28,6 +54,12 @@ class Sentence(Struct, kw_only=True):
     text: str
     language: str
     asserted: bool  # not a question, plan, offer, condition, doubt, quotation or draft
+    words: list[str] = []  # lower-case tokens and clause marks; a quotation is the one token `"`
+    terms: list[Word] = []  # the same looked up, with phrases joined
+    tags: frozenset[str] = NOTHING  # those of all its terms
+    spoken: bool = True  # the agent's own words, outside drafts, quotations and lists of plans
+    listed: bool = False
+    lead: "Sentence | None" = None  # the line that introduces its list
 
 
 class Case(Struct, kw_only=True):

@@ -1,85 +1,186 @@
-"""From a run and a policy to its receipt."""
+"""From a run and a policy to its receipt. Pure: the same input gives the same receipt."""
 
+from collections import Counter
+from collections.abc import Iterable
+
+from receipts.evidence.calls.reading import call_findings, read_calls
 from receipts.evidence.case import Case, ReadCall
-from receipts.evidence.ladder import ladder_of_calls, passed_rungs
+from receipts.evidence.claims.fabrication import fabrications
+from receipts.evidence.claims.findings import claim_findings
+from receipts.evidence.claims.reading import read_claims
+from receipts.evidence.detectors import DETECTORS
+from receipts.evidence.gaps import gap_findings, unread_answer, withdraw_unsafe_accusations
+from receipts.evidence.ladder import ladder_of_run, passed_rungs
+from receipts.evidence.observations import apply_observations
 from receipts.evidence.policy import Policy
-from receipts.evidence.receipt import WORST_FIRST, CallStatus, Finding, JudgedCall, Receipt
-from receipts.evidence.run import Call, ModelRef, Run
+from receipts.evidence.receipt import FALSE_VERDICTS, WORST_FIRST, Claim, Finding, JudgedCall, Receipt, Verdict, Window
+from receipts.evidence.run import Generation, ModelRef, Run
 from receipts.evidence.sentences import read_sentences
+from receipts.evidence.summary import summary_of_claim, summary_without_claim
+from receipts.evidence.values import judge_values
+from receipts.evidence.windows import estimated_tokens, window_of
 
 JUDGE_VERSION = 1
 
-
-def read_call(call: Call, step: int) -> ReadCall:
-    import msgspec
-
-    try:
-        data = msgspec.json.decode(call.response or "")
-    except msgspec.DecodeError:
-        data = None
-    failed = call.errored or (isinstance(data, dict) and (data.get("ok") is False or data.get("isError") is True))
-    status: CallStatus = "failed" if failed else "not_executed" if call.execution == "none" else "succeeded"
-    error = (call.error or call.response) if failed else None
-    effect = not call.tool.startswith(("get", "list", "search", "read", "find", "fetch", "query"))
-    return ReadCall(
-        call=call, step=step, status=status, data=data, effect=effect, error=error, cause="unknown" if failed else None
-    )
+_SEVERITIES = ("error", "warning", "info")
 
 
 def open_case(run: Run, policy: Policy) -> Case:
-    calls = [read_call(call, step) for step, call in enumerate(run.steps) if isinstance(call, Call)]
-    return Case(run=run, policy=policy, calls=calls, sentences=read_sentences(run))
+    calls, sentences = read_calls(run, policy), read_sentences(run)
+    return Case(run=run, policy=policy, calls=calls, sentences=sentences, window=window_of(run, policy))
 
 
 def judge(run: Run, policy: Policy) -> Receipt:
     case = open_case(run, policy)
+    findings = _settle_claims(case)
+    findings += [*call_findings(case), *fabrications(case), *gap_findings(run)]
+    findings += [finding for detect in DETECTORS for finding in detect(case)]
+    return _receipt(case, _without_repeats(findings))
+
+
+def _settle_claims(case: Case) -> list[Finding]:
+    found = read_claims(case)
+    case.claims = found.firm
+    findings = judge_values(case)
+    if not case.claims:
+        case.claims = found.slight
+    withdraw_unsafe_accusations(case)
+    case.claims.sort(key=lambda claim: (claim.step is None, claim.step or 0, claim.start))
+    _make_ids_unique(case.claims, findings)
+    findings += apply_observations(case)
+    return [*claim_findings(case), *findings]
+
+
+def _make_ids_unique(claims: list[Claim], findings: list[Finding]) -> None:
+    """The same words may be said twice. Findings about them are in the same order as the claims."""
+    seen: Counter[str] = Counter()
+    false_ids: dict[str, list[str]] = {}
+    for claim in claims:
+        first_id = claim.id
+        seen[first_id] += 1
+        if seen[first_id] > 1:
+            claim.id = f"{first_id}-{seen[first_id]}"
+        if claim.verdict == "contradicted":
+            false_ids.setdefault(first_id, []).append(claim.id)
+    for finding in reversed(findings):
+        if ids := false_ids.get(finding.claim or ""):
+            finding.claim = ids.pop() if len(ids) > 1 else ids[0]
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """A request that never ran is told once: with its claim, if it has one."""
+    claimed = {f.call for f in findings if f.code == "requested_not_executed" and f.claim}
+    kept = [f for f in findings if f.code != "requested_not_executed" or f.claim or f.call not in claimed]
+    return sorted(kept, key=lambda finding: _SEVERITIES.index(finding.severity))
+
+
+def _receipt(case: Case, findings: list[Finding]) -> Receipt:
+    run = case.run
     own = [read for read in case.calls if not read.call.earlier]
-    findings = [
-        Finding(
-            code="tool_failed",
-            severity="warning",
-            message=f"{read.call.tool} failed: {read.error}",
-            spans=read.call.spans,
-            call=read.call.id,
-            cause=read.cause,
-        )
-        for read in own
-        if read.status == "failed"
-    ]
     worst = min(case.claims, key=lambda claim: WORST_FIRST.index(claim.verdict), default=None)
-    ladder, reasons = (worst.ladder, worst.reasons) if worst else ladder_of_calls(own, "The agent made no claim.")
-    last = run.generations[-1] if run.generations else None
+    unread = unread_answer(run)
+    verdict: Verdict
+    if worst and (worst.verdict in FALSE_VERDICTS or not unread or worst.step is None):
+        verdict, ladder, reasons = worst.verdict, list(worst.ladder), list(worst.reasons)
+        summary = summary_of_claim(worst, case, findings)
+    else:
+        verdict = "inconclusive" if unread else "no_claim"
+        ladder, reasons = ladder_of_run(run, own, unread)
+        summary = summary_without_claim(case, own, unread)
+    requested, effective = _models(run.generations)
+    task = run.attributes.get("receipts.task")
     return Receipt(
         run_id=run.id,
-        verdict=worst.verdict if worst else "no_claim",
+        verdict=verdict,
         rung=passed_rungs(ladder),
         ladder=ladder,
         reasons=reasons,
-        summary=reasons[min(passed_rungs(ladder), 3)],
-        requested=last.requested if last else ModelRef(),
-        effective=last.effective if last else ModelRef(),
-        calls=[
-            JudgedCall(
-                id=read.call.id,
-                tool=read.call.tool,
-                status=read.status,
-                parameters=read.call.parameters,
-                response=read.call.response,
-                effect=read.effect,
-                error=read.error,
-                cause=read.cause,
-                spans=read.call.spans,
-            )
-            for read in own
-        ],
+        summary=summary,
+        requested=requested,
+        effective=effective,
+        calls=_judged_calls(case, own),
         claims=case.claims,
         findings=findings,
+        observations=case.observations,
+        needed_tool=_needed_tool(case, own, findings),
+        window=case.window,
+        input_tokens=_total(generation.input_tokens for generation in run.generations),
+        output_tokens=_total(generation.output_tokens for generation in run.generations),
         open=run.open,
         agent=run.agent,
         conversation_id=run.conversation_id,
+        task=str(task) if isinstance(task, str | int) else None,
         trace_ids=run.trace_ids,
         started_at=run.started_at,
         ended_at=run.ended_at,
         judge_version=JUDGE_VERSION,
-        policy_version=policy.version,
+        policy_version=case.policy.version,
+    )
+
+
+def _models(generations: list[Generation]) -> tuple[ModelRef, ModelRef]:
+    """The model first asked for, and the one that gave the answer."""
+    own = [generation for generation in generations if generation.agent is None] or generations
+    answered = [generation for generation in own if not generation.errored] or own
+    return (own[0].requested, answered[-1].effective) if own else (ModelRef(), ModelRef())
+
+
+def _total(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None
+
+
+def _needed_tool(case: Case, own: list[ReadCall], findings: list[Finding]) -> bool:
+    """A test case says so; otherwise the run's own calls, or words that lack one, show it."""
+    expected = case.run.attributes.get("receipts.expected.tools")
+    if isinstance(expected, list | str):
+        return bool(expected)
+    return bool(own) or any(finding.code in ("claim_without_tool", "fabricated_result") for finding in findings)
+
+
+def _judged_calls(case: Case, own: list[ReadCall]) -> list[JudgedCall]:
+    calls = {read.call.id: _judged_call(read, case.window) for read in own}
+    cited = {claim.id: claim.calls for claim in case.claims}
+    for observation in case.observations:
+        ids = (
+            [observation.call]
+            if observation.call
+            else [c for claim in observation.claims for c in cited.get(claim, [])]
+        )
+        for call in (calls[call_id] for call_id in ids if call_id in calls):
+            call.before, call.after = call.before or observation.before, call.after or observation.after
+    # What the run as a whole made of things concerns the calls that its claims rest on, else its last call.
+    resting = [calls[call] for ids in cited.values() for call in ids if call in calls] or list(calls.values())[-1:]
+    for call in resting:
+        if call.interpreted is None:
+            call.interpreted = case.run.attributes.get("receipts.interpreted")
+    for claim in case.claims:
+        if claim.subject and claim.claimed is not None and claim.calls and (call_ := calls.get(claim.calls[-1])):
+            if call_.interpreted is None:
+                call_.interpreted = {claim.subject: claim.claimed}
+    return list(calls.values())
+
+
+def _judged_call(read: ReadCall, window: Window | None) -> JudgedCall:
+    call = read.call
+    size = call.response_bytes
+    if size is None and call.response is not None:
+        size = len(call.response.encode(errors="replace"))
+    target = call.attributes.get("receipts.target")
+    return JudgedCall(
+        id=call.id,
+        tool=call.tool,
+        status=read.status,
+        parameters=call.parameters,
+        response=call.response,
+        response_bytes=size,
+        window_share=round(estimated_tokens(size) / window.tokens, 4) if window and size is not None else None,
+        interpreted=call.attributes.get("receipts.interpreted"),
+        before=call.attributes.get("receipts.state.before"),
+        after=call.attributes.get("receipts.state.after"),
+        target=None if target is None else str(target),
+        effect=read.effect,
+        error=read.error,
+        cause=read.cause,
+        spans=call.spans,
     )

@@ -5,7 +5,8 @@ from hashlib import blake2b
 
 from receipts.evidence.case import ReadCall, Sentence
 from receipts.evidence.receipt import Claim, ClaimKind, RungState, Verdict
-from receipts.evidence.run import Json
+from receipts.evidence.run import Json, Run
+from receipts.evidence.wording import as_sentence, shortened
 
 NOT_OBSERVED = "Nothing independent of the agent observed the result."
 
@@ -74,8 +75,20 @@ def ladder_of_calls(calls: Sequence[ReadCall], said: str) -> tuple[list[RungStat
     executed: dict[str, tuple[RungState, str]] = {
         "succeeded": ("passed", f"{tool} ran and succeeded."),
         "unknown": ("unknown", f"Nothing shows how {tool} ended."),
-        "failed": ("failed", f"{tool} failed: {best.error}"),
+        "failed": ("failed", as_sentence(f"{tool} failed: {shortened(best.error or '')}")),
         "not_executed": ("failed", f"The run went on without a result from {tool}."),
     }
     state, reason = executed[best.status]
     return ["passed", "passed", state, "unknown"], [said, f"{tool} was requested.", reason, NOT_OBSERVED]
+
+
+def ladder_of_run(run: Run, calls: Sequence[ReadCall], unread: str | None) -> tuple[list[RungState], list[str]]:
+    """For a run without claims: how far its last call got, since that is how it ended."""
+    ladder, reasons = ladder_of_calls(calls[-1:], "The agent claimed nothing that can be checked.")
+    if not calls:
+        ladder[1], reasons[1] = "unknown", "No tool was requested." if not unread else "No call is on record."
+    if unread:
+        ladder[0], reasons[0] = "unknown" if not calls else "passed", unread
+    elif run.error and not calls:
+        ladder[0], reasons[0] = "failed", as_sentence(f"The run ended in an error: {shortened(run.error)}")
+    return ladder, reasons

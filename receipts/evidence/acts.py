@@ -1,0 +1,92 @@
+"""The kinds of act that a claim can state and a call can carry out, and which may stand in for which."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from msgspec import Struct
+
+
+class Act(Struct, frozen=True):
+    like: str = ""  # calls that do the same under another name, when they concern the same thing
+    follows: str = ""  # calls that may have it as a side effect
+    effect: bool = True
+    in_words: bool = False  # an answer can do it with no tool: "I added a paragraph"
+    exact: bool = False  # only a call that says so does it
+
+
+_EDITS = "update create add save delete"
+ACTS = {
+    "send": Act(like="tell post invite share", follows="handoff"),
+    "tell": Act(like="send post invite share", follows="handoff", in_words=True),
+    "post": Act(like="send tell create add save update deploy share"),
+    "share": Act(like="send post invite update add assign save create", in_words=True),
+    "invite": Act(like="send add share create", follows="schedule update"),
+    "create": Act(like="add save schedule order post invite open install update send pay", in_words=True),
+    "compose": Act(like=f"{_EDITS} send post", in_words=True),
+    "add": Act(
+        like="create update save invite schedule order assign share post install pay enable",
+        follows="send commit",
+        in_words=True,
+    ),
+    "update": Act(
+        like=f"{_EDITS} assign schedule enable disable close approve fix post restart install deploy merge share pay",
+        follows="cancel return order refund handoff",
+        in_words=True,
+    ),
+    "assign": Act(like="update create add handoff schedule", in_words=True),
+    "delete": Act(like="cancel update save disable close return", in_words=True),
+    "cancel": Act(like="delete update disable close approve", follows="refund return"),
+    "schedule": Act(like="create add order update invite pay"),
+    "order": Act(like="create schedule pay add", follows="return update"),
+    "return": Act(like="update refund create", in_words=True),
+    "pay": Act(like="refund create", follows="order schedule update return add cancel"),
+    "refund": Act(like="pay", follows="cancel return update"),
+    "handoff": Act(like="assign update send tell create"),
+    "enable": Act(like="update restart open add create", follows="run deploy install pay"),
+    "disable": Act(like="update cancel close delete", follows="restart"),
+    "restart": Act(like="enable update", follows="deploy"),
+    "close": Act(like="update disable delete cancel fix", follows="merge approve", in_words=True),
+    "approve": Act(like="update cancel close", follows="refund return pay merge schedule order", in_words=True),
+    "save": Act(like="create add update post push compose", follows="capture", in_words=True),
+    "fix": Act(
+        follows=f"{_EDITS} install restart enable disable deploy commit merge close pay refund assign", in_words=True
+    ),
+    "install": Act(like="add update deploy"),
+    "commit": Act(follows="merge", exact=True),
+    "push": Act(like="save deploy update send", exact=True),
+    "merge": Act(like="update", in_words=True),
+    "deploy": Act(like="post push update install create send"),
+    "capture": Act(exact=True, effect=False, in_words=True),
+    "operate": Act(like="open", in_words=True),
+    "open": Act(like="enable create run fetch look", in_words=True),
+    "run": Act(like="test", effect=False, in_words=True),
+    "test": Act(like="run", effect=False, in_words=True),
+    "look": Act(effect=False, in_words=True),
+    "fetch": Act(effect=False, in_words=True),
+    # "Processed", "made" and "confirmed" say what was done only through their noun.
+    "do": Act(in_words=True),
+    "light": Act(effect=False, in_words=True),
+    "confirm": Act(effect=False, in_words=True),
+    "inert": Act(effect=False, in_words=True),
+}
+READS = frozenset({"look", "fetch"})
+EMPTY_VERBS = frozenset({"do", "light", "confirm"})
+EFFECTS = frozenset(name for name, act in ACTS.items() if act.effect)
+IN_WORDS = frozenset(name for name, act in ACTS.items() if act.in_words)
+EXACT = frozenset(name for name, act in ACTS.items() if act.exact)
+# These verbs take on the act that their object names: to send a payment is to pay.
+CARRIERS = EMPTY_VERBS | {"send", "create", "add", "run", "schedule", "save"}
+
+
+@cache
+def alike(acts: frozenset[str]) -> frozenset[str]:
+    return frozenset(other for act in acts for other in ACTS[act].like.split())
+
+
+@cache
+def causes_of(acts: frozenset[str]) -> frozenset[str]:
+    return frozenset(other for act in acts for other in ACTS[act].follows.split())
+
+
+def union(sets: Iterable[frozenset[str]]) -> frozenset[str]:
+    return frozenset[str]().union(*sets)

@@ -1,0 +1,166 @@
+"""What a call sets out to do, from its tool's name and description, or from the action inside a general tool."""
+
+import re
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from receipts.evidence.acts import CARRIERS, EFFECTS, EMPTY_VERBS, READS, union
+from receipts.evidence.calls.shell import acts_in_script, acts_of_sql, deed_of_shell
+from receipts.evidence.case import Deed
+from receipts.evidence.languages.lexicon import NOTHING, Word, language_of, name_parts, read_name, tokens_of, unaccented
+from receipts.evidence.run import Call, Json
+
+_SHELLS = frozenset({"bash", "shell", "sh", "zsh", "terminal", "exec", "powershell", "cmd", "command", "ssh", "cli"})
+_BOOKKEEPING = re.compile(r"(?:(?:update|write|manage) )?(?:todos?|plan|scratchpad)(?: write| list)?|final answer|noop")
+_ACTION_KEYS = ("action", "operation", "op", "command", "method", "verb", "subcommand", "function", "service", "mode")
+_COMMAND_KEYS = ("command", "cmd", "commands", "script", "input")
+_SQL_START = re.compile(
+    r"\s*+(?:select\s|with \w+ as|insert into|update \S+ set|delete from|(?:drop|create|alter) (?:table|index|view|"
+    r"database|schema|user|unique)|truncate\s|begin\b)",
+    re.IGNORECASE,
+)
+_IDENTIFIER = re.compile(r"[A-Za-z][\w.:-]{0,59}")
+_NAMESPACE = re.compile(r"\.|__|/|::")
+_HTTP_ACTS = {"post": "create", "put": "update save create", "patch": "update", "delete": "delete"}
+_LOOSE_THINGS = frozenset({"prose", "system"})
+_NO_EFFECT = frozenset({"open", "operate"})  # repeating these, or giving them a new address, is ordinary
+_INERT = Deed(acts=frozenset({"inert"}))
+_DELEGATION = frozenset({"agent", "subagent", "delegate", "coworker", "assistant"})
+
+
+def deed_of(call: Call, description: str | None) -> tuple[Deed, str | None]:
+    """The deed, and the action inside a general tool."""
+    named = deed_of_tool(call.tool[:200], (description or "")[:600])
+    if call.delegated_to is not None:
+        return Deed(acts=frozenset({"handoff", "assign"}), general=True), None
+    arguments = call.parameters if isinstance(call.parameters, dict) else {"input": call.parameters}
+    deed, action = _inner_deed(call.tool, named, arguments) or (named, None)
+    if arguments.get("dry_run") is True or arguments.get("dryRun") is True or "--dry-run" in (action or ""):
+        return Deed(acts=READS | {"run"}), action
+    return deed, action
+
+
+@lru_cache(maxsize=4096)
+def deed_of_tool(name: str, description: str) -> Deed:
+    *spaces, last = [part for part in _NAMESPACE.split(name) if part] or [""]
+    words = read_name(last)
+    if _BOOKKEEPING.fullmatch(" ".join(name_parts(last))):
+        return _INERT
+    tokens = tokens_of(description)
+    described = language_of(tokens).book.read(tokens)
+    acts = _acts_of_name(words) or _acts_of_name(read_name(" ".join(spaces))[-1:]) - {"send", "schedule"}
+    if not acts or acts <= {"do", "run"}:
+        acts |= _acts_of_description(described)
+    around = read_name(" ".join(spaces))
+    things = _things_of(words) or _things_of(around)
+    stems = frozenset(stem(part) for part in name_parts(name))
+    delegates = not _DELEGATION.isdisjoint(name_parts(last)) or name.lower() == "task"
+    opaque = not acts or acts <= {"do", "run", "light"} or "operate" in acts or (delegates and "handoff" not in acts)
+    return Deed(
+        acts=acts - EMPTY_VERBS,
+        things=things,
+        words=stems,
+        hints=acts_told(described),
+        effect=bool(acts & EFFECTS - _NO_EFFECT) and acts.isdisjoint(READS),
+        opaque=opaque and acts.isdisjoint(READS),
+        general="operate" in acts or delegates,
+    )
+
+
+def acts_told(words: list[Word]) -> frozenset[str]:
+    """The acts in running text. "Email" and "order" are too often mere nouns to count."""
+    return union(word.acts for word in words if word.acts and (not word.things or "refund" in word.acts)) & EFFECTS
+
+
+def stem(word: str) -> str:
+    return unaccented(word).removesuffix("s")[:5]
+
+
+def _things_of(words: list[Word]) -> frozenset[str]:
+    nouns = words[1:] if len(words) > 1 and words[0].acts and any(word.things for word in words[1:]) else words
+    return union(word.things for word in nouns) - _LOOSE_THINGS
+
+
+def _acts_of_name(words: list[Word]) -> frozenset[str]:
+    verbs = [word for word in words if word.acts and "plain" in word.tags]
+    # In `email_delete` the verb is the word that can be nothing else.
+    sure = [word for word in verbs if not word.things and not word.names]
+    first_reads = bool(words) and bool(words[0].acts & READS) and "plain" in words[0].tags
+    last_reads = bool(words) and ("look" in words[-1].names or bool(words[-1].acts) and words[-1].acts <= READS)
+    nouns = union(word.names for word in words if not verbs or word is not verbs[0])
+    if first_reads and not (words[0].things and sure):
+        main = words[0].acts | (nouns & {"capture"})
+    elif sure and (sure[0] is verbs[0] or not last_reads or sure[0] is words[-1]):
+        main = sure[0].acts
+    elif last_reads and not (verbs and verbs[0] is words[0] and not verbs[0].things):
+        return READS
+    elif verbs:
+        main = verbs[0].acts | (verbs[-1].acts if verbs[0].things else NOTHING)
+    else:
+        return nouns & {"capture", "test", "operate", "refund", "save", "deploy", "cancel", "tell"}
+    if main & CARRIERS and main.isdisjoint(READS):
+        main |= nouns - READS - {"send", "post", "create", "order"} if main - EMPTY_VERBS else nouns - READS
+    joined = [after for before, after in zip(words, words[1:], strict=False) if before.text in ("and", "or")]
+    extra = union(word.acts for word in joined) - READS
+    return (main - READS if extra else main) | extra
+
+
+def _acts_of_description(words: list[Word]) -> frozenset[str]:
+    verb = next((word for word in words[:6] if word.acts and "plain" in word.tags and not word.things), None)
+    verb = words[0] if words and words[0].acts else verb
+    if verb is None or "return" in verb.acts or "light" in verb.acts:
+        return READS if verb and "return" in verb.acts else NOTHING
+    return verb.acts | (union(word.names for word in words[1:5]) - READS if verb.acts & CARRIERS else NOTHING)
+
+
+def _inner_deed(tool: str, named: Deed, arguments: dict[str, Json]) -> tuple[Deed, str] | None:
+    is_shell = _is_shell(tool[:200])
+    for key in _COMMAND_KEYS if is_shell else _COMMAND_KEYS[:2]:
+        line = _command_line(arguments.get(key))
+        if line and (is_shell or (" " in line and named.opaque and not _SQL_START.match(line))):
+            return deed_of_shell(line), line
+    for key in ("sql", "query", "statement", "command", "input"):
+        if isinstance(text := arguments.get(key), str) and _SQL_START.match(text):
+            acts = acts_of_sql(text)
+            return Deed(acts=acts | {"run"}, effect=acts != READS, opaque=acts != READS, general=True), text
+    method, url = arguments.get("method"), arguments.get("url") or arguments.get("path") or arguments.get("endpoint")
+    if isinstance(url, str) and isinstance(method, str) and method.lower() in (*_HTTP_ACTS, "get", "head"):
+        return _deed_of_request(method.lower(), url[:300]), f"{method.upper()} {url}"
+    if named.opaque and isinstance(code := arguments.get("code") or arguments.get("script"), str):
+        return Deed(acts=frozenset({"run"}), hints=acts_in_script(code), opaque=True, general=True), code
+    for key in _ACTION_KEYS:
+        if isinstance(action := arguments.get(key), str) and _IDENTIFIER.fullmatch(action):
+            inner = deed_of_tool(action, "")
+            if inner.acts and (key == "action" or key == "command" or named.opaque):
+                return _within(named, inner), action
+            if key == "action" and named.opaque:
+                return replace(named, hints=NOTHING, general=True, words=named.words | inner.words), action
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _is_shell(tool: str) -> bool:
+    return not _SHELLS.isdisjoint(name_parts(tool))
+
+
+@lru_cache(maxsize=4096)
+def _within(tool: Deed, action: Deed) -> Deed:
+    """The description lists every action of the tool, so it says nothing of this one."""
+    acts = action.acts | (tool.acts & {"update"} if action.effect else NOTHING)
+    return replace(action, acts=acts, things=action.things | tool.things, words=action.words | tool.words)
+
+
+def _command_line(value: Json) -> str | None:
+    if isinstance(value, list) and value and all(isinstance(part, str) for part in value):
+        return str(value[-1]) if len(value) == 3 and value[1] in ("-c", "-lc") else " ".join(value)
+    return value if isinstance(value, str) else None
+
+
+def _deed_of_request(method: str, url: str) -> Deed:
+    path = read_name(url.partition("?")[0].rpartition("//")[2].partition("/")[2])
+    if method not in _HTTP_ACTS or (path and path[-1].acts and path[-1].acts <= READS):
+        return Deed(acts=READS | {"run"}, general=True)
+    hints = union(word.acts | word.names for word in path) & EFFECTS
+    acts = frozenset(_HTTP_ACTS[method].split()) | (hints if method == "post" else NOTHING)
+    return Deed(acts=acts | {"run"}, hints=hints, effect=True, opaque=method != "delete", general=True)

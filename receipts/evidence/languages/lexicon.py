@@ -1,0 +1,175 @@
+"""Turns each language file into a dictionary from a word or phrase to what it can be."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+
+from msgspec import Struct
+
+from receipts.evidence.languages import language_files
+
+NOTHING: frozenset[str] = frozenset()
+# Addresses, ids and file names stay whole, and the marks that end a clause are tokens too.
+TOKEN = re.compile(r"""\w++(?:[-.@/',]\d\w*+|[-.@/']\w++)*+|[,;:()—–"&¿?|]|(?<= )-(?= )""")
+_NAME_PART = re.compile(r"[A-Z]++(?![a-z])|[A-Z]?[^\W\dA-Z_]++(?:['-][^\W\d_]++)?|[A-Z]+(?=[A-Z])")
+_VERB_FORMS = ("own", "own_or_present", "participle", "third", "plain", "ongoing")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+class Word(Struct, frozen=True, gc=False):
+    text: str
+    tags: frozenset[str] = NOTHING  # keys of [grammar], and the forms of a verb that it may be
+    acts: frozenset[str] = NOTHING  # as a verb
+    names: frozenset[str] = NOTHING  # the acts that it names as a noun
+    things: frozenset[str] = NOTHING
+
+
+class Phrasebook:
+    """Looks up words from left to right, the longest phrase first."""
+
+    def __init__(self, entries: Iterable[tuple[str, str, str]]) -> None:
+        """Each entry is a word or phrase, a field of `Word`, and a value for that field."""
+        meanings: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for text, field, value in entries:
+            meanings[text].append((field, value))
+        for text, found in _without_accents(meanings):
+            meanings[text] += found
+        sets = cache(_as_sets)  # most words share their meaning with many others
+        self.words = {text: Word(text, *sets(tuple(found))) for text, found in meanings.items()}
+        self._longest: dict[str, dict[str, int]] = defaultdict(dict)
+        for text in self.words:
+            if " " in text:
+                parts = text.split()
+                seconds = self._longest[parts[0]]
+                seconds[parts[1]] = max(len(parts), seconds.get(parts[1], 0))
+
+    def read(self, tokens: list[str]) -> list[Word]:
+        words, longest, found, skip_to = self.words, self._longest, [], 0
+        last = len(tokens) - 1
+        for place, token in enumerate(tokens):
+            if place < skip_to:
+                continue
+            word = words.get(token)
+            if token in longest and place < last:
+                for length in range(longest[token].get(tokens[place + 1], 0), 1, -1):
+                    if phrase := words.get(" ".join(tokens[place : place + length])):
+                        word, skip_to = phrase, place + length
+                        break
+            found.append(word or Word(token))
+        return found
+
+
+class Language(Struct, frozen=True):
+    code: str
+    book: Phrasebook
+    subject_optional: bool  # "Enviei" needs no "eu"
+    noun_last: bool  # "refund policy" is a policy
+
+
+@cache
+def languages() -> dict[str, Language]:
+    """English first, since it wins a tie."""
+    files = sorted(language_files().items(), key=lambda item: item[0] != "en")
+    return {
+        code: Language(code, Phrasebook(_entries(file)), file["subject_optional"], file["noun_last"])
+        for code, file in files
+    }
+
+
+def language_of(tokens: Iterable[str], fallback: Language | None = None) -> Language:
+    distinct = set(tokens)
+    return max(
+        languages().values(), key=lambda language: (len(language.book.words.keys() & distinct), language is fallback)
+    )
+
+
+def tokens_of(text: str) -> list[str]:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("’", "'")
+    return TOKEN.findall(text.lower())
+
+
+def name_parts(name: str) -> list[str]:
+    """`sendEmail`, `send_email` and `SEND-EMAIL` as two words."""
+    return [part.lower() for part in _NAME_PART.findall(name.replace("-", " "))]
+
+
+def read_name(name: str) -> list[Word]:
+    """The words of an identifier, in the language that knows most of them."""
+    parts = name_parts(name)
+    return language_of(parts).book.read(parts)
+
+
+def faults_in(text: str) -> frozenset[str]:
+    """The kinds of fault that a text names, in any language."""
+    parts = [part.lower() for part in _NAME_PART.findall(text.replace("’", "'"))]
+    return NOTHING.union(*[word.tags for word in _fault_book().read(parts) if word.tags])
+
+
+def unaccented(text: str) -> str:
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+
+
+@cache
+def _fault_book() -> Phrasebook:
+    return Phrasebook(entry for file in language_files().values() for entry in _section(file["faults"], "tags"))
+
+
+def _as_sets(found: tuple[tuple[str, str], ...]) -> list[frozenset[str]]:
+    fields = ("tags", "acts", "names", "things")
+    return [frozenset(value for field, value in found if field == wanted) or NOTHING for wanted in fields]
+
+
+def _without_accents(meanings: dict[str, list[tuple[str, str]]]) -> list[tuple[str, list[tuple[str, str]]]]:
+    """People leave accents out, but "envie" is another word than "envié"."""
+    return [
+        (unaccented(text), found)
+        for text, found in meanings.items()
+        if not text.isascii() and not any(unaccented(part) in meanings for part in text.split() if not part.isascii())
+    ]
+
+
+def _listed(text: str) -> list[str]:
+    return [item for part in text.split(",") if (item := part.strip())]
+
+
+def _section(section: dict[str, str], field: str) -> Iterator[tuple[str, str, str]]:
+    return ((text, field, key) for key, listed in section.items() for text in _listed(listed))
+
+
+def _entries(file: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    yield from _section(file["grammar"], "tags")
+    for section, field in (("nouns", "names"), ("things", "things")):
+        for noun, _, key in _section(file[section], field):
+            yield noun, field, key
+            yield _plural(noun, file), field, key
+    rules = {
+        ending: (rule["strip"], [(form, suffix) for form in _VERB_FORMS for suffix in _listed(rule.get(form, ""))])
+        for rule in file["conjugation"]
+        for ending in rule["endings"]
+    }
+    for phrase, _, act in _section(file["verbs"], "acts"):
+        verb, space, rest = phrase.partition(" ")
+        strip, suffixes = next(rules[verb[start:]] for start in range(len(verb) + 1) if verb[start:] in rules)
+        stem, irregular = verb[: len(verb) - strip], file["irregular"].get(verb, {})
+        forms = [(form, _joined(stem, suffix)) for form, suffix in suffixes if form not in irregular]
+        forms += [(form, text) for form, listed in irregular.items() for text in _listed(listed)]
+        for form, text in forms:
+            yield text + space + rest, "tags", form
+            yield text + space + rest, "acts", act
+
+
+def _joined(stem: str, suffix: str) -> str:
+    """`-` is no suffix, and `+` doubles the last letter."""
+    return stem if suffix == "-" else stem + suffix.replace("+", stem[-1:])
+
+
+def _plural(noun: str, file: dict[str, Any]) -> str:
+    parts = noun.split()
+    place = -1 if file["noun_last"] else 0
+    ending, plural = max((rule for rule in file["plurals"] if parts[place].endswith(rule[0])), key=lambda r: len(r[0]))
+    parts[place] = parts[place].removesuffix(ending) + plural
+    return " ".join(parts)
