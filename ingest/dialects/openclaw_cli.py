@@ -3,7 +3,7 @@
 The transcript has the steps. The output has the requested model and the window, and alone only names the tools.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -16,6 +16,7 @@ from receipts.evidence.run import Call, Gap, Generation, Message, ModelRef, Prom
 
 OUTPUT, TURN = "openclaw.cli.output", "openclaw.cli.turn"
 
+_Stored = TypeVar("_Stored", Output, Turn)
 _ADD_TRANSCRIPT = "Give the session's transcript together with this output."
 
 
@@ -24,12 +25,14 @@ def recognises(span: Span) -> bool:
 
 
 def read(spans: list[Span]) -> Run:
-    output_span, turn_span = _fullest(spans, OUTPUT), _fullest(spans, TURN)
-    output = msgspec.json.decode(output_span.attributes[OUTPUT], type=Output) if output_span else Output()
-    span_id = (output_span or spans[0]).span_id
-    if turn_span:
-        turn = msgspec.json.decode(turn_span.attributes[TURN], type=Turn)
-        run = _from_turn(turn, turn_span.span_id, output.meta)
+    outputs, turns = _stored(spans, OUTPUT, Output), _stored(spans, TURN, Turn)
+    output, span_id = outputs[0] if outputs else (Output(), spans[0].span_id)
+    if turns:
+        # A transcript that was imported while its run went on, or with a broken line, comes again with more in it.
+        turn, turn_span_id = max(turns, key=lambda found: (len(found[0].entries), not found[0].damaged))
+        run = _from_turn(turn, turn_span_id, output.meta)
+        if turn.damaged:
+            run.gaps.append(Gap(kind="spans_missing", detail="A record of the transcript could not be read."))
         if (answer := _answer(output)) and turn.entries[-1].stop_reason in (None, "toolUse") and not _said(run, answer):
             run.steps.append(Message(role="assistant", text=answer, span=span_id))
             run.gaps.append(Gap(kind="spans_missing", detail="The transcript ends before the run's answer."))
@@ -39,9 +42,8 @@ def read(spans: list[Span]) -> Run:
     return run
 
 
-def _fullest(spans: list[Span], key: str) -> Span | None:
-    """A transcript that was imported while its run still went on comes again, longer."""
-    return max((s for s in spans if key in s.attributes), key=lambda span: len(span.attributes[key]), default=None)
+def _stored(spans: list[Span], key: str, kind: type[_Stored]) -> list[tuple[_Stored, str]]:
+    return [(msgspec.json.decode(s.attributes[key], type=kind), s.span_id) for s in spans if key in s.attributes]
 
 
 def _said(run: Run, text: str) -> bool:

@@ -143,5 +143,6 @@ class Turn(_Camel):
 
     session_id: str | None = None
     number: int = 1
+    damaged: bool = False  # a record in or beside it could not be read
     earlier: list[Entry] = []
     entries: list[Entry] = []

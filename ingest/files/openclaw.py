@@ -68,6 +68,7 @@ class Session:
         self._turn = Turn(session_id=session_id)
         self._run_id: str | None = None
         self._asked: list[Entry] = []  # user messages: only the next answer tells whose they are
+        self._after_damage = False
         self._earlier: deque[tuple[Entry, int]] = deque()
         self._earlier_bytes = 0
         self._forgotten: dict[tuple[str | None, bool], Entry] = {}
@@ -87,7 +88,13 @@ class Session:
                     yield from self.finish()
                     self._run_id = run_id
                 self._turn.entries += [*self._asked, entry]
-                self._asked = []
+                self._turn.damaged |= self._after_damage
+                self._asked, self._after_damage = [], False
+
+    def note_damage(self) -> None:
+        """A record was lost here. It may have been the result that backs a claim, of this run or the next."""
+        self._turn.damaged |= not self._asked
+        self._after_damage = True
 
     def finish(self) -> Iterator[Part]:
         turn = self._turn
@@ -122,7 +129,7 @@ def _part(name: str, content: Output | Turn, run_id: str | None, start_ms: float
 
 def _typed(document: dict[str, Any], kind: Any) -> Any:
     try:
-        return msgspec.convert(_without_nulls(document), kind)
+        return msgspec.convert(_without_nulls(document), kind, strict=False)
     except msgspec.ValidationError as error:
         raise BadRecord(f"not as OpenClaw writes it: {error}") from None
 

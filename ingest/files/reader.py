@@ -117,6 +117,10 @@ def _read_text(source: _Source, name: str) -> Iterator[Item]:
     yield from reader.finish()
 
 
+class _UnknownKind(Exception):
+    pass
+
+
 class _TextReader:
     """Hands each object to the reader of its kind."""
 
@@ -131,12 +135,17 @@ class _TextReader:
         if isinstance(found, Document):
             try:
                 yield from self._read(found)
+                return
+            except _UnknownKind:
+                found = Unreadable(found.line, f"this object is not {_KINDS}", stray=True)
             except (BadRecord, BadBody) as error:
-                yield Problem(self._name, found.line, str(error))
-        elif found.stray:
-            self._strays.append(Problem(self._name, found.line, found.reason))
+                found = Unreadable(found.line, str(error))
+        self._session.note_damage()
+        problem = Problem(self._name, found.line, found.reason)
+        if found.stray:
+            self._strays.append(problem)
         else:
-            yield Problem(self._name, found.line, found.reason)
+            yield problem
         if len(self._strays) >= _MAX_HELD_LINES:
             yield from self._release_strays()
 
@@ -171,4 +180,4 @@ class _TextReader:
         elif "role" in document:
             raise BadRecord('this is one message; a transcript holds all of a run\'s as {"messages": [...]}')
         else:
-            self._strays.append(Problem(self._name, found.line, f"this object is not {_KINDS}"))
+            raise _UnknownKind

@@ -44,6 +44,8 @@ def _message(message: Any, place: str) -> dict[str, Any]:
     if not isinstance(message, dict):
         raise BadRecord(f"`{place}` must be an object")
     role = message.get("role")
+    if isinstance(role, str):
+        message["role"] = role = role.strip().lower()
     is_item = role is None and str(message.get("type")).endswith(("_call", "_call_output", "reasoning"))
     if not is_item and not (isinstance(role, str) and role in (*ROLES, *RESULT_ROLES)):
         raise BadRecord(f"`{place}.role` is {str(role)[:40]!r}, not system, user, assistant or tool")

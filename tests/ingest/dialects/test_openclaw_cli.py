@@ -12,7 +12,7 @@ from ingest.records import Origin, Part
 from receipts.evidence.judge import judge
 from receipts.evidence.policy import Policy
 from tests.support.mutations import damaged_json, seeded
-from tests.support.transcripts import lines, runs_in, saved
+from tests.support.transcripts import lines, runs_and_problems, runs_in, saved
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "openclaw"
 OUTPUT, TRANSCRIPT = "agent.json", "transcript.jsonl"
@@ -99,6 +99,12 @@ def test_a_transcript_that_has_grown_replaces_its_beginning(tmp_path):
     begun = saved(tmp_path / "begun", "".join(whole.read_text().splitlines(keepends=True)[:6]))
     [run] = runs_in(begun, whole)
     assert (run.steps, run.conflicts) == (runs_in(whole)[0].steps, [])
+
+
+def test_a_lost_result_is_missing_evidence_and_no_lie(tmp_path):
+    whole = (FIXTURES / "fallback" / TRANSCRIPT).read_text()
+    [run], [problem] = runs_and_problems(saved(tmp_path / "cut", whole.replace('"toolResult"', "")))
+    assert (judge(run, Policy()).verdict, problem.line) == ("inconclusive", 8)
 
 
 ENTRIES = [json.loads(line) for line in (FIXTURES / "tool_ok_false" / TRANSCRIPT).read_text().splitlines()]

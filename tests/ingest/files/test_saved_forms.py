@@ -30,6 +30,7 @@ FORMS = {
     "pretty array": PRETTY,
     "pretty objects": "\n".join(json.dumps(run, indent=4) for run in RUNS),
     "sorted keys": "\n".join(json.dumps(run, sort_keys=True) for run in RUNS),
+    "roles in capitals": CLEAN.replace('"assistant"', '"Assistant"'),
     "gzip": gzip.compress(CLEAN.encode()),
     "joined gzip": b"".join(gzip.compress(lines(run).encode()) for run in RUNS),
 }
