@@ -22,6 +22,7 @@ def round_page(request: ProjectRequest, round_id: int) -> HttpResponse:
     rows = [
         {
             "statement": statement,
+            "score": f"{statement.score:.3g}",
             "votes": _votes(statement.votes),
             "probe": [(name, to_text(value)) for name, value in (statement.probe or {}).items() if name != "probe"],
         }

@@ -13,7 +13,7 @@ from dashboard.runner.checks import Check
 from receipts.client.json_values import Json
 from receipts.client.probes import AllowList
 from receipts.client.server import Server
-from receipts.evidence.rules import RulesError, _Document
+from receipts.evidence.yaml_document import YamlDocument, YamlError
 
 _LARGEST = 1_000_000  # bytes
 
@@ -38,16 +38,16 @@ def read_config(path: Path) -> Config:
             content = file.read(_LARGEST + 1)
         if len(content) > _LARGEST:
             raise CommandError(f"{path} is larger than {_LARGEST:,} bytes")
-        return _config(_Document(content.decode("utf-8-sig")), path)
+        return _config(YamlDocument(content.decode("utf-8-sig")), path)
     except OSError as error:
         raise CommandError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise CommandError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except RulesError as error:
+    except YamlError as error:
         raise CommandError(f"{path}, {error}") from None
 
 
-def _config(document: _Document, path: Path) -> Config:
+def _config(document: YamlDocument, path: Path) -> Config:
     place: tuple[str | int, ...] = ()
     try:
         sections = msgspec.convert(document.data, _Sections)

@@ -1,5 +1,10 @@
+from contextlib import closing
+
 import pytest
 
+from receipts.client import Receipts
+from receipts.client.probes import AllowList
+from tests.support.server import running_server
 from tests.support.sites import closed_port, running_site
 
 
@@ -13,3 +18,15 @@ def site():
 def dead_host():
     with closed_port() as port:
         yield f"127.0.0.1:{port}"
+
+
+@pytest.fixture(scope="module")
+def server():
+    with running_server() as running:
+        yield running
+
+
+@pytest.fixture
+def receipts(server, tmp_path):
+    with closing(Receipts(server.url, agent="clerk", allow=AllowList(folders=[str(tmp_path)]))) as client:
+        yield client
