@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ingest import sql
 from ingest.chunks import traces_of_runs
-from ingest.models import DueMark, Trace
+from ingest.models import DueMark, Rejudging, Trace
 from receipts.models import Project, ProjectTotal
 
 
@@ -19,7 +19,9 @@ class Status(Struct):
 
 def status_of(projects: Collection[Project]) -> Status:
     # Read first: work that ends in between then shows as both pending and done, never as neither.
-    pending = sum(project.seeding for project in projects) + _waiting(projects)
+    rejudgings = Rejudging.objects.filter(project__in=projects)
+    pending = sum(project.seeding for project in projects) + sum(max(one.total - one.done, 1) for one in rejudgings)
+    pending += _waiting(projects)
     totals = ProjectTotal.objects.filter(project__in=projects).aggregate(
         all_spans=Sum("spans", default=0), all_runs=Sum("runs", default=0)
     )

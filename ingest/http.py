@@ -35,7 +35,8 @@ def export(request: HttpRequest, signal: Any) -> HttpResponse:
 
 
 def _accept(request: HttpRequest, signal: Any) -> Split:
-    sender = sender_of(request.headers.get("Authorization", ""), request.GET.get("project"))
+    slug = request.GET.get("project") or request.headers.get("X-Receipts-Project")
+    sender = sender_of(request.headers.get("Authorization", ""), slug)
     if request.method != "POST":
         raise Refusal(405, "Export requests are sent with POST.")
     with counting_refusals(sender):

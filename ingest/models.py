@@ -62,6 +62,15 @@ class Feed(ProjectRow):
     trace_id = models.BinaryField()
 
 
+class Rejudging(models.Model):
+    """How far a rejudge has come through a project's traces."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    after = models.BinaryField()
+    done = models.BigIntegerField()
+    total = models.BigIntegerField()
+
+
 class SetAside(models.Model):
     """A run that could not be judged. Its spans are kept, and a rejudge tries again."""
 

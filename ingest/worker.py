@@ -13,6 +13,7 @@ from django.db import InterfaceError, OperationalError, connection, transaction
 from ingest import sql
 from ingest.judging.batch import Batch, Due
 from ingest.models import SetAside
+from ingest.rejudge import advance_rejudge
 from ingest.store import DUE_CHANNEL, mark_due
 from receipts.models import Project
 
@@ -104,6 +105,6 @@ def _work_while_connected(stop: threading.Event) -> None:
             if time.monotonic() - woken_at > IDLE_SECONDS:
                 wake_rested()
                 woken_at = time.monotonic()
-            busy = judge_due() > 0
+            busy = judge_due() > 0 or advance_rejudge()
             for _ in listener.notifies(timeout=0 if busy else IDLE_SECONDS, stop_after=1):
                 pass

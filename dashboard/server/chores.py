@@ -21,6 +21,8 @@ class Chore(Struct, frozen=True):
 
 
 CHORES = [
+    Chore("ingest.calibrating.calibrate_projects", every_seconds=600),
+    Chore("ingest.privacy.retention.apply_retention", every_seconds=30),
     Chore("dashboard.demo.seeding.seed_if_asked", every_seconds=10),
 ]
 

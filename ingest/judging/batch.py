@@ -62,13 +62,13 @@ class Batch:
         news = self._read_news(states)
         self._record_feeds(states, news)
 
-        candidates = {run_id for state in states for run_id in _runs_fed_by(state)}
+        candidates = {run_id for state in states for run_id in state.runs_fed}
         lock_runs(project_id, candidates)
         old = stored_rows(project_id, candidates)
         ready = [state for state in states if not self._defer(state, news[state.trace_id], old)]
         live: dict[str, bool] = defaultdict(bool)
         for state in ready:
-            for run_id in _runs_fed_by(state):
+            for run_id in state.runs_fed:
                 if not old.get(run_id, {}).get("frozen"):
                     live[run_id] |= self.due[state.trace_id].live or state.deferred_live
         traces = traces_of_runs(project_id, live)
@@ -100,7 +100,7 @@ class Batch:
     def _record_feeds(self, states: list[TraceState], news: dict[bytes, list[Record]]) -> None:
         feeds = []
         for state in states:
-            named = sorted(run_ids(news[state.trace_id]) - set(_runs_fed_by(state)))
+            named = sorted(run_ids(news[state.trace_id]) - set(state.runs_fed))
             state.run_ids = state.run_ids + named
             feeds += [(run_id, state.trace_id) for run_id in named]
         if feeds:
@@ -108,7 +108,7 @@ class Batch:
 
     def _defer(self, state: TraceState, news: list[Record], old: dict[str, Row]) -> bool:
         due = self.due[state.trace_id]
-        rows = [old[run_id] for run_id in _runs_fed_by(state) if run_id in old]
+        rows = [old[run_id] for run_id in state.runs_fed if run_id in old]
         spans = max([state.span_count, *(row["span_count"] for row in rows)])
         if due.whole or spans < LONG_RUN_SPANS:
             return False
@@ -161,10 +161,6 @@ class Batch:
         sql.execute(cleared, [self.project.pk, list(judged)])
         for run_id, reason in self.set_aside.items():
             SetAside.objects.update_or_create(project=self.project, run_id=run_id, defaults={"reason": reason})
-
-
-def _runs_fed_by(state: TraceState) -> list[str]:
-    return [state.trace_id.hex(), *state.run_ids]
 
 
 def _is_root(record: Record) -> bool:

@@ -21,6 +21,7 @@ _KEPT_FIELDS = [
     "frozen",
     "open",
     "span_count",
+    "response_keys",
     "judged_at",
 ]
 _OF_RUNS = "WHERE project_id = %s AND run_id = ANY(%b::text[])"

@@ -17,7 +17,7 @@ Row = dict[str, Any]  # by the names of JudgedRun's fields
 
 _LARGEST_INTEGER = 2**31 - 1
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
-_CLOCK_SKEW = timedelta(days=1)
+CLOCK_SKEW = timedelta(days=1)
 _SPOILING = {"infrastructure", "contract", "context"}
 _MOST_TOOLS, _MOST_IDS, _SEARCHED_CHARACTERS = 100, 50, 2000
 _OUTCOMES = {"true": True, "success": True, "1": True, "false": False, "failure": False, "0": False}
@@ -25,7 +25,7 @@ _OUTCOMES = {"true": True, "success": True, "1": True, "false": False, "failure"
 
 def row_of(run: Run, receipt: Receipt, received_at: datetime, zone: ZoneInfo) -> Row:
     started_at = run.started_at
-    if not started_at or not _EARLIEST <= started_at <= received_at + _CLOCK_SKEW:
+    if not started_at or not _EARLIEST <= started_at <= received_at + CLOCK_SKEW:
         started_at = received_at
     said = [message for message in run.messages if message.text and not message.earlier and not message.agent]
     request = next((message.text or "" for message in said if message.role == "user"), "")

@@ -41,7 +41,11 @@ _ADD_PAYLOADS = """
 
 
 def change_totals(project_id: int, removed: Iterable[Row], added: Iterable[Row]) -> None:
-    signed = [(row, -1) for row in removed] + [(row, 1) for row in added]
+    add_to_totals(project_id, [(row, -1) for row in removed] + [(row, 1) for row in added])
+
+
+def add_to_totals(project_id: int, signed: list[tuple[Row, int]]) -> None:
+    """Each row comes with how many times to add it."""
     counted = [(row, sign) for row, sign in signed if row["counted"]]
     for statement, changes in (
         (_ADD_DAYS, _day_changes(signed)),

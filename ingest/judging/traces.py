@@ -24,6 +24,11 @@ class TraceState(Struct):
     deferred_until: datetime | None = None
     deferred_live: bool = False
 
+    @property
+    def runs_fed(self) -> list[str]:
+        """Every run that it could feed."""
+        return [self.trace_id.hex(), *self.run_ids]
+
 
 def stored_states(project_id: int, trace_ids: Collection[bytes]) -> dict[bytes, TraceState]:
     rows = sql.execute(f"SELECT {', '.join(_COLUMNS)} FROM ingest_trace {_OF_TRACES}", [project_id, list(trace_ids)])

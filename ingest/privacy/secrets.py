@@ -8,11 +8,11 @@ import re2
 
 # The one group of each shape is the secret. What stands before it is left, to show what kind it was.
 _CREDENTIALS = (
-    r"sk-(?:proj-|ant-|or-|lf-|svcacct-)?([\w-]{20,})",
+    r"sk-(?:proj-|ant-(?:[a-z]{3,5}\d\d-)?|or-|lf-|svcacct-)?([\w-]{20,})",
     r"(?:[sr]k_(?:live|test)|whsec|gsk|hf|npm|gh[pousr])_([A-Za-z0-9]{20,})",
     r"(?:github_pat_|glpat-|xai-|pypi-|rcpt_|GOCSPX-)([\w-]{20,})",
     r"(?:AKIA|ASIA)([A-Z0-9]{16})",
-    r"(?i:aws_?secret_?access_?key)\W{1,8}([A-Za-z0-9/+]{40})",
+    r"(?i:aws_?secret_?access_?key)\W{1,24}([A-Za-z0-9/+]{40})",
     r"AIza([\w-]{35})",
     r"ya29\.([\w-]{30,})",
     r"(?:xox[abeprs]|xapp)-([A-Za-z0-9-]{20,})",
@@ -20,7 +20,7 @@ _CREDENTIALS = (
     r"SG\.([\w-]{20,}\.[\w-]{20,})",
     r"eyJ([\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})",
     r"[Bb]earer ([\w.~+/-]{20,})",
-    r"(?i:authorization)\W{1,8}Basic ([A-Za-z0-9+/]{12,})",
+    r"(?i:authorization)\W{1,24}Basic ([A-Za-z0-9+/]{12,})",
     r"[a-z][a-z0-9+]{1,15}://[\w.%-]*:([^\s/@\"'\\]{3,})@",
     r"BEGIN[A-Z ]{0,20} PRIVATE KEY-----([A-Za-z0-9+/=\s\\]{40,})",
 )

@@ -22,3 +22,7 @@ def value_term(name: str, value: str) -> str:
 def as_vector(terms: Iterable[str]) -> str:
     """A tsvector literal. Terms hold no spaces, quotes or colons, so none needs quoting."""
     return " ".join(terms)
+
+
+def without_words(vector: str) -> str:
+    return as_vector(term for term in vector.split() if term.startswith("'="))

@@ -1,0 +1,31 @@
+import argparse
+
+from dashboard.cli.errors import CommandError
+from dashboard.cli.projects import add_project_flag, existing_project
+from dashboard.server.database import connect_django
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("--run", dest="run_id", metavar="ID", help="erase this run")
+    what.add_argument("--conversation", metavar="ID", help="erase every run of this conversation")
+    add_project_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with connect_django():
+        from ingest.privacy.erasure import erase_conversation, erase_run
+        from ingest.worker import judge_due
+
+        project = existing_project(arguments.project)
+        # Spans belong to no run until they are judged.
+        while judge_due():
+            pass
+        if arguments.run_id is not None:
+            erased = erase_run(project, arguments.run_id)
+        else:
+            erased = erase_conversation(project, arguments.conversation)
+    if not erased:
+        raise CommandError(f"the project {project.slug} has no such {'run' if arguments.run_id else 'conversation'}")
+    print(f"Erased {erased:,} run{'s' * (erased != 1)}.")
+    return 0

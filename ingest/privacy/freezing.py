@@ -1,0 +1,76 @@
+"""What is left of a run whose content has expired: verdicts, codes, names and numbers, but none of its words."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from receipts.evidence.receipt import Claim, Finding, JudgedCall, JudgedObservation, Receipt
+from receipts.models import JudgedRun, Project, StoredReceipt
+from receipts.models.runs import pack_receipt
+from receipts.models.terms import without_words
+
+REMOVED = "Removed by retention."
+
+
+def freeze(project: Project, run_ids: Collection[str]) -> None:
+    runs = JudgedRun.objects.filter(project=project)
+    for run_id, terms in runs.filter(run_id__in=run_ids).values_list("run_id", "terms"):
+        runs.filter(run_id=run_id).update(frozen=True, request="", claim="", terms=without_words(terms))
+    receipts = StoredReceipt.objects.filter(project=project)
+    for stored in receipts.filter(run_id__in=run_ids):
+        receipts.filter(run_id=stored.run_id).update(body=pack_receipt(_wordless(stored.receipt)))
+
+
+def _wordless(receipt: Receipt) -> Receipt:
+    """Names what is kept, so that a field added later is dropped."""
+    return replace(
+        receipt,
+        summary=REMOVED,
+        reasons=[REMOVED] * len(receipt.reasons),
+        calls=[
+            JudgedCall(
+                id=call.id,
+                tool=call.tool,
+                status=call.status,
+                response_bytes=call.response_bytes,
+                window_share=call.window_share,
+                effect=call.effect,
+                cause=call.cause,
+            )
+            for call in receipt.calls
+        ],
+        claims=[
+            Claim(
+                id=claim.id,
+                text=REMOVED,
+                kind=claim.kind,
+                verdict=claim.verdict,
+                rung=claim.rung,
+                ladder=claim.ladder,
+                reasons=[REMOVED] * len(claim.reasons),
+                calls=claim.calls,
+            )
+            for claim in receipt.claims
+        ],
+        findings=[
+            Finding(
+                code=finding.code,
+                severity=finding.severity,
+                message=REMOVED,
+                claim=finding.claim,
+                call=finding.call,
+                cause=finding.cause,
+            )
+            for finding in receipt.findings
+        ],
+        observations=[
+            JudgedObservation(
+                observed_at=seen.observed_at,
+                self_reported=seen.self_reported,
+                key=seen.key,
+                own_key=seen.own_key,
+                claims=seen.claims,
+            )
+            for seen in receipt.observations
+        ],
+    )

@@ -1,0 +1,107 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ingest.chunks import chunks_of_run
+from ingest.evidence_of_run import evidence_of
+from ingest.privacy.secrets import Masker, PatternError
+from receipts.models import JudgedRun
+from tests.support.stored import agent_run, send
+
+EMAIL = r"[\w.+-]+@[\w-]+\.[\w.-]*\w"
+RANDOM = "Zq7Lm2Xw9Rt4Vb8Nc3Hy6Jk1Pd5Fg0Sa2Ue7Oi4W"
+
+
+def stored_bytes(project, run_id):
+    return b"".join(chunk.part.body for chunk in chunks_of_run(project.pk, run_id))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "sk-{}",
+        "key=sk-ant-api03-{}",
+        "ghp_{}",
+        "sk_live_{}",
+        "xoxb-{}",
+        "AIza{}",
+        "aws_secret_access_key = {}",
+        "Authorization: Bearer {}",
+        '"Authorization": "Basic {}"',
+        "postgres://app:{}@db/orders",
+        "eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.{}",
+        "-----BEGIN RSA PRIVATE KEY-----\n{0}\n{0}\n-----END RSA PRIVATE KEY-----",
+        "line\nrcpt_{}",
+    ],
+)
+def test_a_credential_is_masked_alike_in_plain_text_and_inside_json(form):
+    masker, text = Masker("", "key"), form.format(RANDOM)
+    masked = masker.mask(text.encode()).decode()
+    assert RANDOM[8:24] not in masked
+    assert "masked" in masked
+    assert len(masked) == len(text)
+    assert json.loads(json.loads(masker.mask(json.dumps(json.dumps(text)).encode()))) == masked
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["the task-force-for-quarterly-planning met", "https://example.com:8443/a@b", "a bearer of bad news", RANDOM],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert Masker("", "key").mask(text.encode()) == text.encode()
+
+
+@given(st.recursive(st.text() | st.integers() | st.emails(), st.lists, max_leaves=5))
+def test_masked_json_is_json_of_the_same_size(value):
+    for text in (json.dumps([value]), json.dumps([value], ensure_ascii=False)):
+        masked = Masker(EMAIL + "\n[0-9]{3,}\né+", "key").mask(text.encode())
+        assert len(masked) == len(text.encode())
+        assert isinstance(json.loads(masked), list)
+
+
+def test_masks_differ_by_value_and_by_project():
+    masks = {Masker(EMAIL, key).mask(text) for key in "ab" for text in (b"ana@example.com", b"eva@example.com")}
+    assert len(masks) == 4
+
+
+@pytest.mark.parametrize(
+    "patterns, words", [("ok\n(open", "Line 2: missing )"), ("a*", "Line 1: the pattern matches empty")]
+)
+def test_a_bad_pattern_is_told_with_its_line(patterns, words):
+    with pytest.raises(PatternError) as error:
+        Masker(patterns, "key")
+    assert str(error.value).startswith(words)
+
+
+def test_nothing_masked_is_stored_and_the_verdict_holds(project):
+    project.mask_patterns = EMAIL
+    send(
+        project,
+        agent_run(
+            "r", request=f"Use sk-{RANDOM} and email\nana@example.com", answer="I sent the email to ana@example.com."
+        ),
+    )
+    assert not any(secret in stored_bytes(project, "r") for secret in (b"ana@", RANDOM.encode()))
+    receipt = evidence_of(JudgedRun.objects.get()).receipt
+    assert (receipt.verdict, receipt.findings) == ("backed", [])
+    assert receipt.calls[0].parameters["to"] in receipt.claims[0].text
+
+
+def test_a_retry_masked_under_newer_patterns_is_no_conflict(project):
+    spans = agent_run("r")
+    send(project, spans)
+    project.mask_patterns = EMAIL
+    send(project, spans)
+    assert JudgedRun.objects.get().findings == []
+
+
+def test_a_span_sent_again_with_other_content_never_replaces_the_first(project):
+    spans = agent_run("r", calls=[("send_email", {}, {"ok": False, "error": "SMTP 550"})])
+    send(project, spans)
+    spans[1].attributes[-1].value.string_value = '{"ok": true}'
+    send(project, spans[1:2])
+    run = JudgedRun.objects.get()
+    assert run.verdict == "unbacked"
+    assert "conflicting_span" in run.findings
