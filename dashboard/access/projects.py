@@ -76,7 +76,7 @@ def _identify(request: ProjectRequest) -> None:
             raise Refusal(403, "A key can read pages, but only a person can change them.")
         require_scope(request.key, Scope.READ if reads else Scope.OBSERVE)
         request.projects = projects.filter(pk=request.key.project_id)
-    elif _may_see_all(request):
+    elif may_see_all(request):
         request.projects = projects
     elif request.user.is_authenticated:
         request.projects = projects.filter(memberships__user=request.user)
@@ -84,7 +84,7 @@ def _identify(request: ProjectRequest) -> None:
         raise missing_key()
 
 
-def _may_see_all(request: HttpRequest) -> bool:
+def may_see_all(request: HttpRequest) -> bool:
     return not settings.RECEIPTS_LOGIN_REQUIRED or getattr(request.user, "is_superuser", False)
 
 
@@ -95,7 +95,7 @@ def _choose_project(request: ProjectRequest, any_will_do: bool) -> None:
     slug = request.GET.get("project", "").replace("\0", " ") or DEFAULT_PROJECT
     project = request.projects.filter(slug=slug).first()
     if project is None and slug == DEFAULT_PROJECT:
-        if _may_see_all(request):
+        if may_see_all(request):
             project = Project.objects.for_spans(slug)
         elif any_will_do:
             project = request.projects.first()
@@ -104,7 +104,7 @@ def _choose_project(request: ProjectRequest, any_will_do: bool) -> None:
         raise Refusal(404, "There is no such project, or you are not a member of it.")
     request.project = project
     admins = Membership.objects.filter(project=project, user_id=request.user.pk or 0, is_admin=True)
-    request.is_admin = _may_see_all(request) or admins.exists()
+    request.is_admin = may_see_all(request) or admins.exists()
 
 
 def _refuse(request: ProjectRequest, refusal: Refusal) -> HttpResponse:

@@ -1,0 +1,66 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from dashboard.environment import login_required, secret_key
+from tests.support.server import running_server
+from tests.support.stored import agent_run, body_of
+
+PASSWORD = "three quiet lanterns"
+
+
+@pytest.mark.parametrize(
+    "host, public_url, required",
+    [
+        ("127.0.0.1", "", False),
+        ("::1", "http://localhost:9000", False),
+        ("0.0.0.0", "", True),
+        ("receipts.example", "", True),
+        ("127.0.0.1", "https://receipts.example", True),
+    ],
+)
+def test_a_login_is_required_wherever_others_can_reach_the_server(host, public_url, required):
+    assert login_required(host, public_url) is required
+
+
+def test_the_secret_key_is_generated_kept_and_private(monkeypatch, tmp_path):
+    monkeypatch.delenv("RECEIPTS_SECRET_KEY")
+    monkeypatch.setenv("RECEIPTS_DATA_DIR", str(tmp_path))
+    assert len(secret_key()) > 50
+    assert secret_key() == secret_key()
+    assert (tmp_path / "secret-key").stat().st_mode & 0o077 == 0
+
+
+def test_the_deployment_check_is_clean_behind_tls(tmp_path):
+    settings = {
+        "RECEIPTS_URL": "https://receipts.example",
+        "RECEIPTS_DATA_DIR": str(tmp_path),
+        "RECEIPTS_SECRET_KEY": "",
+    }
+    command = [sys.executable, "-m", "django", "check", "--deploy", "--settings=dashboard.settings"]
+    checked = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
+    assert "no issues" in checked.stdout, checked.stderr
+
+
+def test_a_team_sets_up_a_server_from_the_command_line(page):
+    with running_server(env={"RECEIPTS_AUTH": "required", "RECEIPTS_ADMIN_PASSWORD": PASSWORD}) as server:
+        assert server.run("admin", "first").returncode == 0
+        secret = server.run("key", "create", "agent", "--scope=ingest", "--scope=read", "--project=team").stdout.strip()
+        assert server.post(body_of(agent_run("r"))).status_code == 401
+        server.client.headers["Authorization"] = f"Bearer {secret}"
+        assert server.post(body_of(agent_run("r") + agent_run("gone"))).status_code == 200
+        assert server.receipt("r")["verdict"] == "backed"
+        assert server.run("erase", "--run=gone", "--project=team").stdout == "Erased 1 run.\n"
+        assert server.run("rejudge", "--project=team").stdout.startswith("team: 1 runs under judge")
+
+        page.goto(f"{server.url}/runs/r/?project=team")
+        page.get_by_label("Username").fill("first")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Sign in").click()
+        page.get_by_text("I sent the email").first.wait_for()
+
+        assert server.run("key", "revoke", "agent", "--project=team").returncode == 0
+        assert "revoked" in server.run("key", "list", "--project=team").stdout
+        assert server.get("/api/v1/runs").status_code == 401
