@@ -21,8 +21,10 @@ browser: .venv/installed-dev
 	@.ci/install-browser
 
 # Records the versions in .venv as the ones that every install gets.
+# Not soupsieve's, which would refuse Debian 12's Python 3.11.2.
 constraints:
-	$(BIN)/python -m pip list --format=freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
+	$(BIN)/python -m pip list --format=freeze --exclude-editable --exclude pip --exclude setuptools --exclude soupsieve \
+		> constraints.txt
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Receipts needs Python 3.11 or later: make PYTHON=python3.11")'

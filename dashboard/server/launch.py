@@ -1,6 +1,7 @@
 """What `receipts serve` and `receipts web` share: their flags, and the order in which things start."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -30,6 +31,8 @@ def launch(arguments: Namespace, *, workers: int, demo: bool) -> int:
     # The settings read it, to decide whether a login is needed.
     os.environ["RECEIPTS_HOST"] = host
     exit_on_sigterm()
+    # Until the supervisor forks: imports make little garbage, and looking for it would slow the start.
+    gc.disable()
 
     from dashboard.server.database import connect_django
 

@@ -3,9 +3,11 @@
 Everything is imported once, here, and then forked: the processes start at once and share most of their memory.
 """
 
+import ctypes
 import gc
 import logging
 import os
+import platform
 import signal
 import socket
 import time
@@ -24,6 +26,7 @@ from dashboard.server.database import disconnect
 from dashboard.server.lifeline import Lifeline
 from dashboard.server.logs import LOGGING
 from dashboard.server.postgres.cluster import Cluster
+from dashboard.server.turns import taking_turns
 from dashboard.server.working import work
 from dashboard.wsgi import application
 
@@ -32,6 +35,7 @@ logger = logging.getLogger(__name__)
 THREADS = 16
 SECONDS_OF_SILENCE = 30
 SECONDS_TO_FINISH = 10
+M_ARENA_MAX = -8
 
 
 class Plan(Struct, kw_only=True):
@@ -50,11 +54,19 @@ def supervise(plan: Plan) -> int:
     disconnect()
     # A collection would write to every shared object, and so copy its page.
     gc.freeze()
+    gc.enable()
+    _share_one_heap()
     try:
         _Supervisor(plan).run()
     except SystemExit as ending:
         return 1 if ending.code else 0
     return 0
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and each would grow to fit the largest request that it has seen."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 class _WebApplication(BaseApplication):  # type: ignore[misc]
@@ -67,7 +79,7 @@ class _WebApplication(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        return application
+        return taking_turns(application)
 
 
 class _Supervisor(Arbiter):  # type: ignore[misc]

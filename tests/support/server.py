@@ -39,7 +39,8 @@ class Server:
         self.env = {**inherited, "RECEIPTS_DATA_DIR": str(self.data_dir), **(env or {})}
         self.cluster = Cluster(self.data_dir)
         self.port = self.grpc_port = 0
-        self.client = httpx.Client(timeout=60, trust_env=False)
+        # A stopping server would wait for a connection that is kept open.
+        self.client = httpx.Client(timeout=60, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
         self._command, self._flags = command, flags
         self._output = self.data_dir / f"{command}-{id(self)}.log"
 

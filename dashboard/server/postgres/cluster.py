@@ -148,7 +148,7 @@ class Cluster:
             options = {"pass_fds": [descriptor, lock], **self._account.process_options()}
             # The character class lets searches ignore case beyond ASCII.
             locale = ["--encoding=UTF8", "--locale=C", f"--lc-ctype={'C.UTF-8' if psutil.LINUX else 'en_US.UTF-8'}"]
-            steps = [
+            steps: list[tuple[list[str | Path], str]] = [
                 ([programs / "initdb", "-D", path, "--username=receipts", "--auth=trust", *locale], ""),
                 ([programs / "postgres", "--single", "-D", path, "postgres"], "CREATE DATABASE receipts"),
             ]

@@ -1,0 +1,30 @@
+"""Large exports take turns, which keeps the pages quick and memory flat when senders saturate the server."""
+
+from collections.abc import Iterable
+from threading import Semaphore
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+AT_ONCE = 2  # One is parsed while the other commits; more would only share the interpreter's lock.
+SMALL_BYTES = 16 * 1024
+LONGEST_WAIT_SECONDS = 2  # Slow uploads must not shut the others out.
+EXPORT_PATHS = ("/v1/traces", "/v1/logs")
+
+
+def taking_turns(application: WSGIApplication) -> WSGIApplication:
+    turns = Semaphore(AT_ONCE)
+
+    def wrapped(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        has_turn = _is_large_export(environ) and turns.acquire(timeout=LONGEST_WAIT_SECONDS)
+        try:
+            return application(environ, start_response)
+        finally:
+            if has_turn:
+                turns.release()
+
+    return wrapped
+
+
+def _is_large_export(environ: WSGIEnvironment) -> bool:
+    length = environ.get("CONTENT_LENGTH", "")
+    is_small = length.isdecimal() and int(length) < SMALL_BYTES
+    return not is_small and environ["PATH_INFO"].rstrip("/").endswith(EXPORT_PATHS)
