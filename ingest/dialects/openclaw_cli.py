@@ -184,7 +184,8 @@ def _add_facts(run: Run, meta: Meta, span_id: str) -> None:
     agent, report = meta.agent_meta, meta.system_prompt_report
     if receipt := agent.terminal_receipt:
         run.framework_ids = list(filter(None, [receipt.turn_id]))
-        if requested := receipt.requested:
+        # After a fallback the failed attempts name what was asked for first.
+        if (requested := receipt.requested) and not agent.fallback_attempts:
             for generation in run.generations:
                 generation.requested = ModelRef(provider=requested.provider, model=requested.model)
     run.generations[:0] = [

@@ -48,5 +48,5 @@ def read_export(document: dict[str, Any]) -> Export:
 
 
 def _digest(content: Any) -> str:
-    """Of the compact JSON, so that indentation and line ends may change."""
-    return sha256(msgspec.json.encode(content)).hexdigest()
+    """Of the compact JSON with sorted keys, so that the file may be formatted in any way."""
+    return sha256(msgspec.json.encode(content, order="sorted")).hexdigest()

@@ -28,11 +28,8 @@ class Imported(Struct):
 
     @property
     def summary(self) -> str:
-        repeated = self.parts - self.new_parts
-        counts = [f"{self.records:,} record(s) read, {self.new_parts:,} trace(s) stored"]
-        counts += [f"{repeated:,} stored before"] if repeated else []
-        counts += [f"{self.problem_count:,} problem(s)"] if self.problem_count else []
-        return ", ".join(counts)
+        unread = f"; {_counted(self.problem_count, 'problem')}" if self.problem_count else ""
+        return f"{_counted(self.parts, 'trace')} read, {self.new_parts:,} new{unread}"
 
 
 def import_file(stream: IO[bytes], name: str, store: Store) -> Imported:
@@ -65,3 +62,7 @@ def _exported_parts(export: Export, name: str) -> list[Part | Problem]:
         return [part for exported in export.parts for part in split(exported.body, exported.signal).parts]
     except BadBody as error:
         return [Problem(name, None, str(error))]
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -50,9 +50,9 @@ def run(arguments: argparse.Namespace) -> int:
             check.add(found, export)
     except sqlite3.OperationalError as error:
         raise CommandError(f"No room for a temporary file ({error}). Set TMPDIR to a folder with more.") from None
-    if not check.verdicts:
+    if not check.verdicts and not check.unreadable:
         _tell("no runs were found")
-    elif arguments.format == "table":
+    if check.verdicts and arguments.format == "table":
         print(totals(check.verdicts))
     return 2 if check.unreadable else 1 if check.failed else 0
 

@@ -1,6 +1,7 @@
 import argparse
 import sys
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -26,14 +27,12 @@ def run(arguments: argparse.Namespace) -> int:
         from django.db import OperationalError
 
         from ingest.store import store
-        from ingest.worker import judge_due
         from receipts.models import Project
 
         try:
             project = Project.objects.for_spans(arguments.project)
             results = [_import(name, partial(store, project, route="import")) for name in arguments.files]
-            # No server may be running to do it, and when one is, the two share the work.
-            _judge_all(judge_due)
+            _judge_waiting()
         except ValidationError as error:
             raise CommandError(harmless(" ".join(error.messages))) from None
         except OperationalError as error:
@@ -76,11 +75,17 @@ def _opened(path: str) -> Iterator[IO[bytes]]:
             yield stream
 
 
-def _judge_all(judge_due: Callable[[], int]) -> None:
+def _judge_waiting() -> None:
+    """No server may be running to do it. When one is, the two share the work, and later spans are left to it."""
     from rich.console import Console
 
-    judged = 0
+    from ingest.models import DueMark
+    from ingest.worker import judge_due
+
+    newest = DueMark.objects.order_by("id").last()
+    waiting = DueMark.objects.filter(id__lte=newest.id if newest else 0)
     with Console(stderr=True).status("Judging") as status:
-        while batch := judge_due():
-            judged += batch
-            status.update(f"Judging: {judged:,} done")
+        while left := waiting.count():
+            status.update(f"Judging: {left:,} to go")
+            if not judge_due():
+                time.sleep(0.1)

@@ -52,8 +52,8 @@ def test_models_tokens_window_and_time(files):
     [run] = runs_in(*(FIXTURES / "fallback" / name for name in files))
     assert [(g.requested.model, g.effective.model, g.input_tokens, g.errored) for g in run.generations] == [
         ("qwen3.5:9b", None, None, True),
-        ("qwen3.5:9b", "qwen3.5:4b", 2162, False),
-        ("qwen3.5:9b", "qwen3.5:4b", 2462, False),
+        ("qwen3.5:4b", "qwen3.5:4b", 2162, False),
+        ("qwen3.5:4b", "qwen3.5:4b", 2462, False),
     ]
     assert (run.attributes["receipts.context.window"], run.conversation_id) == (32768, "s-fallback")
     assert (run.agent, run.started_at.strftime("%Y-%m-%d %H")) == ("main", "2026-12-25 16")

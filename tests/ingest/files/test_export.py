@@ -32,7 +32,7 @@ EXPORT = write_export("mine", PARTS, POLICY)
 
 
 @pytest.mark.parametrize(
-    "content", [EXPORT, json.dumps(json.loads(EXPORT)), EXPORT.replace(b"\n", b"\r\n")], ids=range(3)
+    "content", [EXPORT, json.dumps(json.loads(EXPORT), sort_keys=True), EXPORT.replace(b"\n", b"\r\n")], ids=range(3)
 )
 def test_check_gives_the_receipt_that_the_server_gave(tmp_path, capsys, content):
     records = [record for part in PARTS for record in decode(part.body, part.signal, part.origin)]

@@ -52,3 +52,13 @@ def test_a_long_file_is_stored_in_batches():
     content = lines(*(mail_run(number) for number in range(1200))).encode()
     result = import_file(io.BytesIO(content), "file", lambda parts: batches.append(len(parts)) or len(parts))
     assert (batches, result.new_parts) == ([500, 500, 200], 1200)
+
+
+def test_a_stored_run_exported_is_judged_the_same_offline(project, tmp_path):
+    for path in OPENCLAW.iterdir():
+        imported(project, path.read_bytes())
+    judge_due()
+    evidence = evidence_of(JudgedRun.objects.get())
+    parts = [ExportedPart(signal=chunk.signal, origin=chunk.origin, body=chunk.part.body) for chunk in evidence.chunks]
+    [run] = runs_in(saved(tmp_path / "export", write_export(evidence.receipt.run_id, parts, Policy())))
+    assert msgspec.to_builtins(judge(run, Policy())) == msgspec.to_builtins(evidence.receipt)
