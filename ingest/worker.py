@@ -5,7 +5,8 @@ import threading
 import time
 from collections import defaultdict
 from contextlib import suppress
-from typing import Any
+from datetime import timedelta
+from typing import NamedTuple
 
 import psycopg
 from django.db import InterfaceError, OperationalError, connection, transaction
@@ -22,9 +23,16 @@ logger = logging.getLogger(__name__)
 BATCH_MARKS = 128
 BATCH_BYTES = 8 * 2**20
 IDLE_SECONDS = 0.25
+# Citus shows a mark before its chunk: for a moment, or after a crash until it has recovered the commit.
+LONGEST_COMMIT = timedelta(minutes=5)
 
 _TAKE_MARKS = """
     SELECT id, project_id, trace_id, digest, size, live FROM ingest_duemark ORDER BY id LIMIT %s FOR UPDATE SKIP LOCKED
+"""
+_REQUEUE = """
+    INSERT INTO ingest_duemark (project_id, trace_id, digest, size, live, marked_at)
+    SELECT project_id, trace_id, digest, size, live, marked_at FROM ingest_duemark
+    WHERE id = ANY(%b::bigint[]) AND marked_at > now() - %s RETURNING id
 """
 _RESTED = "SELECT project_id, trace_id FROM ingest_trace WHERE deferred_until <= now() LIMIT 1000"
 _WAKE = """
@@ -33,30 +41,42 @@ _WAKE = """
 """
 
 
+class Mark(NamedTuple):
+    id: int
+    project_id: int
+    trace_id: bytes
+    digest: bytes | None
+    size: int
+    live: bool
+
+
 def judge_due() -> int:
-    """Judges one batch, and returns the number of its marks."""
+    """Judges one batch, and returns how many marks it settled."""
     with transaction.atomic():
-        marks = _within_bytes(sql.execute(_TAKE_MARKS, [BATCH_MARKS]))
+        marks = _within_bytes([Mark(*row) for row in sql.execute(_TAKE_MARKS, [BATCH_MARKS])])
         if not marks:
             return 0
         due: dict[int, dict[bytes, Due]] = defaultdict(lambda: defaultdict(Due))
-        for _, project_id, trace_id, digest, _, live in marks:
-            trace = due[project_id][trace_id]
-            trace.digests += [digest] if digest else []
-            trace.whole |= digest is None
-            trace.live |= live
+        for mark in marks:
+            trace = due[mark.project_id][mark.trace_id]
+            if mark.digest:
+                trace.unread.add(mark.digest)
+            trace.whole |= mark.digest is None
+            trace.live |= mark.live
         for project in Project.objects.filter(pk__in=due).order_by("pk"):
             _judge_or_set_aside(project, dict(due[project.pk]))
-        sql.execute("DELETE FROM ingest_duemark WHERE id = ANY(%b::bigint[])", [[mark[0] for mark in marks]])
-    return len(marks)
+        unread = [mark.id for mark in marks if mark.digest in due[mark.project_id][mark.trace_id].unread]
+        requeued = sql.execute(_REQUEUE, [unread, LONGEST_COMMIT]) if unread else []
+        sql.execute("DELETE FROM ingest_duemark WHERE id = ANY(%b::bigint[])", [[mark.id for mark in marks]])
+    return len(marks) - len(requeued)
 
 
-def _within_bytes(marks: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+def _within_bytes(marks: list[Mark]) -> list[Mark]:
     size = 0
     for count, mark in enumerate(marks):
         if size > BATCH_BYTES:
             return marks[:count]
-        size += mark[4]
+        size += mark.size
     return marks
 
 
@@ -74,6 +94,7 @@ def _judge_or_set_aside(project: Project, due: dict[bytes, Due]) -> None:
             _judge_or_set_aside(project, dict(traces[1::2]))
             return
         logger.exception("A trace was set aside")
+        traces[0][1].unread.clear()
         reason = f"Its result could not be stored: {type(error).__name__}."
         SetAside.objects.update_or_create(project=project, run_id=traces[0][0].hex(), defaults={"reason": reason})
 

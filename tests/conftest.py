@@ -1,6 +1,6 @@
 import os
 import shutil
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 
 import pytest
 from django.db import connections
@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from dashboard.environment import database
 from dashboard.server.database import temporary_database
 from receipts.models import Project
+from tests.support.citus import spread_like
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -21,6 +22,15 @@ def django_db_modify_db_settings():
     given = os.environ.get("DATABASE_URL")
     with nullcontext(given) if given else temporary_database() as url:
         connections["default"].settings_dict.update(database(url))
+        yield
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    with ExitStack() as cluster:
+        if url := os.environ.get("DATABASE_URL"):
+            with django_db_blocker.unblock():
+                cluster.enter_context(spread_like(url, connections["default"]))
         yield
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ingest import sql
 from ingest.assembly import assemble, run_ids
-from ingest.chunks import read_chunks, records_in, traces_of_runs
+from ingest.chunks import StoredChunk, read_chunks, traces_of_runs
 from ingest.judging.locks import lock_runs, lock_traces
 from ingest.judging.results import Result, replace_rows, stored_rows
 from ingest.judging.rows import Row, row_of
@@ -41,7 +41,7 @@ _INSERT_POLICY = """
 class Due(Struct):
     """The marks of one trace."""
 
-    digests: list[bytes] = []
+    unread: set[bytes] = set()  # the digests of their chunks; a batch that succeeds takes out those that it found
     whole: bool = False
     live: bool = False
 
@@ -52,6 +52,7 @@ class Batch:
         self.policy = project.policy
         self.reader = TraceReader(project.pk)
         self.set_aside: dict[str, str] = {}
+        self._found: list[StoredChunk] = []
         self._runs_of_traces: dict[frozenset[bytes], dict[str, Run]] = {}
 
     def judge(self) -> None:
@@ -82,6 +83,8 @@ class Batch:
         replace_rows(project_id, {run_id: old[run_id] for run_id in judged & old.keys()}, results, new_spans)
         version, document = self.policy.version, msgspec.json.encode(self.policy).decode()
         sql.execute(_INSERT_POLICY, [project_id, version, document, project_id, version])
+        for chunk in self._found:
+            self.due[chunk.trace_id].unread.discard(chunk.digest)
 
     def _read_news(self, states: list[TraceState]) -> dict[bytes, list[Record]]:
         """All records of a short trace, but only the new ones of a long one, which may not be judged yet."""
@@ -90,11 +93,13 @@ class Batch:
         self.reader.fetch(short)
         news: dict[bytes, list[Record]] = defaultdict(list)
         for trace_id in short:
+            self._found += self.reader.chunks[trace_id]
             if not self.reader.passed_limit([trace_id]):
                 news[trace_id] = self.reader.records(trace_id)
-        digests = [digest for trace_id in long for digest in self.due[trace_id].digests]
+        digests = [digest for trace_id in long for digest in self.due[trace_id].unread]
         for chunk in read_chunks(self.project.pk, long, digests):
-            news[chunk.trace_id] += records_in([chunk])
+            news[chunk.trace_id] += chunk.records()
+            self._found.append(chunk)
         return news
 
     def _record_feeds(self, states: list[TraceState], news: dict[bytes, list[Record]]) -> None:

@@ -27,6 +27,7 @@ def lock_runs(project_id: int, run_ids: Iterable[str]) -> None:
 
 def lock_total(project_id: int, spans: int, runs: int, judged: int = 0) -> int:
     """Adds to the project's total, and returns the place in the order of judging before the first of `judged`."""
+    sql.execute(_LOCK, [-project_id, [0]])  # the one that `settled_sequence` waits for
     sequence: int = sql.execute(_ADD_TO_TOTAL, [project_id, spans, runs, judged])[0][0]
     return sequence - judged
 

@@ -1,4 +1,4 @@
-"""Keeps the daily totals in step with the rows of judged runs. The caller holds the project's ProjectTotal row."""
+"""Keeps the daily totals in step with the rows of judged runs. The caller has called `lock_total`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable

@@ -3,7 +3,7 @@
 import math
 
 from django.contrib.postgres.fields import ArrayField
-from django.db import models
+from django.db import connection, models
 
 from receipts.models.projects import Project, ProjectRow
 
@@ -15,12 +15,23 @@ def size_bucket(size: int) -> int:
 
 
 class ProjectTotal(models.Model):
-    """Its row lock puts the writers of a project's totals in order."""
-
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="total")
     spans = models.BigIntegerField(default=0)
     runs = models.BigIntegerField(default=0)
     sequence = models.BigIntegerField(default=0)
+
+
+def settled_sequence(project: Project) -> int:
+    """The place in the order of judging up to which every run can be read.
+
+    Citus shows a commit on the coordinator a moment before it does on the shards. A writer's lock outlasts both.
+    """
+    settled = (
+        "SELECT sequence, pg_advisory_xact_lock_shared(%s::int, 0) FROM receipts_projecttotal WHERE project_id = %s"
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(settled, [-project.pk, project.pk])
+        return int((cursor.fetchone() or [0])[0])
 
 
 class DayTotal(ProjectRow):

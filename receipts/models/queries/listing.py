@@ -10,6 +10,7 @@ from receipts.client.run_ids import from_path, to_path
 from receipts.evidence.receipt import Receipt
 from receipts.models import JudgedRun, Project, StoredReceipt
 from receipts.models.queries.filters import FilterError, RunFilter
+from receipts.models.totals import settled_sequence
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -48,8 +49,10 @@ def page_by_judging(project: Project, chosen: RunFilter, cursor: str = "", limit
     """Runs in the order in which they were last judged. Its cursor never ends, so a reader can keep polling."""
     if cursor and not (cursor.isdecimal() and len(cursor) < 19):
         raise FilterError("cursor is not one that this order gave.")
-    found = list(runs_of(project, chosen).filter(sequence__gt=int(cursor or 0)).order_by("sequence")[:limit])
-    return Page(found, str(found[-1].sequence) if found else cursor or "0")
+    settled = settled_sequence(project)
+    runs = runs_of(project, chosen).filter(sequence__gt=int(cursor or 0), sequence__lte=settled)
+    found = list(runs.order_by("sequence")[:limit])
+    return Page(found, str(found[-1].sequence if len(found) == limit else settled))
 
 
 def all_pages(project: Project, chosen: RunFilter, size: int = 500) -> Iterator[list[JudgedRun]]:

@@ -6,11 +6,12 @@ from ingest import worker
 from ingest.backlog import Status, status_of
 from ingest.judging import batch
 from ingest.models import Chunk, DueMark, SetAside, Trace
-from ingest.store import mark_due
+from ingest.otlp.split import split
+from ingest.store import mark_due, store
 from receipts.models import JudgedRun, PolicyVersion
 from receipts.models.queries.counts import tallies_of
 from receipts.models.queries.filters import RunFilter
-from tests.support.stored import agent_run, judge_all, send, span
+from tests.support.stored import agent_run, body_of, judge_all, send, span
 
 
 def totals(project):
@@ -84,6 +85,16 @@ def test_a_run_past_the_span_limit_is_set_aside(project, settings):
     send(project, agent_run())
     assert "RECEIPTS_MAX_RUN_SPANS" in SetAside.objects.get().reason
     assert not JudgedRun.objects.exists()
+
+
+def test_a_mark_waits_for_a_chunk_that_cannot_be_read_yet(project):
+    store(project, split(body_of(agent_run()), "traces").parts, "http")
+    [chunk] = Chunk.objects.all()
+    Chunk.objects.all().delete()
+    assert (worker.judge_due(), DueMark.objects.count()) == (0, 1)
+    Chunk.objects.bulk_create([chunk])
+    judge_all()
+    assert status_of([project]) == Status(spans=4, runs=1, pending=0)
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 import pytest
-from django.db.models import F
 
 from ingest.backlog import Status, status_of
 from ingest.chunks import read_chunks
@@ -28,7 +27,7 @@ def verdicts():
 
 def age_everything(days):
     for model in (Chunk, Trace, JudgedRun):
-        model.objects.update(received_at=F("received_at") - timedelta(days=days))
+        model.objects.update(received_at=datetime.now(UTC) - timedelta(days=days))
 
 
 def keep(project, **days):
