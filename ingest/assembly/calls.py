@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable
 
 from msgspec import Struct
 
-from ingest.assembly.layers import Execution, Thread
+from ingest.assembly.executions import Execution
+from ingest.assembly.threads import Thread
 from ingest.assembly.times import duration_ms
 from ingest.dialects.fields import size_of
 from ingest.dialects.reading import Request, Result
@@ -30,7 +31,7 @@ class Slot(Struct, eq=False):
     result: Result | None = None
     execution: Execution | None = None
     earlier: bool = False
-    delegate: Thread | None = None
+    delegates: list[Thread] = []
 
 
 def _described(slot: Slot) -> tuple[str | None, str | None, Json]:
@@ -106,11 +107,11 @@ def _add_execution(call: Call, execution: Execution) -> None:
     call.errored |= reading.result.errored
     call.error, call.error_type = reading.error, reading.error_type
     call.spans = [node.span.span_id for node in execution.nodes] + call.spans
-    call.duration_ms = duration_ms(execution.nodes[0].span)
+    call.duration_ms = duration_ms(execution.node.span)
     if call.parameters is None:
         call.parameters = reading.arguments
     if reading.result.response is not None and not (reading.result.cut and call.response is not None):
         call.response, call.cut = reading.result.response, reading.result.cut
     # The copy in the prompt is what took up the window.
-    if call.response_bytes is None:
-        call.response_bytes = reading.response_bytes if call.response is None else size_of(call.response)
+    if call.response_bytes is None and call.response is not None:
+        call.response_bytes = size_of(call.response)

@@ -5,9 +5,10 @@ from collections import deque
 from msgspec import Struct
 
 from ingest.assembly.calls import Slot
+from ingest.assembly.exchanges import Exchange
 from ingest.assembly.gaps import Gaps
-from ingest.assembly.layers import Exchange, Thread
 from ingest.assembly.prompts import Prompt, PromptReader, after_last_reply, is_models, turn_starts
+from ingest.assembly.threads import Thread
 from ingest.assembly.trace import Node
 from ingest.dialects.chat import items_of
 from ingest.dialects.fields import decoded, shown
@@ -47,7 +48,8 @@ class Dialogue:
             if reading.system and ("system", reading.system) not in self._said:
                 current.heard.append(self._message(Said("system", reading.system), node))
             if prompt := prompts.read(reading):
-                reading.generation.prompt = None if node.span.dropped else prompt.size
+                if not (reading.generation.prompt or node.span.dropped):
+                    reading.generation.prompt = prompt.size
                 if began:
                     self._hear_more(thread, prompt, rounds, current)
                 else:
@@ -57,7 +59,7 @@ class Dialogue:
                 self._gaps.cut(node.span)
             self._reply(thread, index, exchange, current)
             rounds.append(current)
-        if thread.is_agent and not (rounds and rounds[-1].reply_known):
+        if not (rounds and rounds[-1].reply_known):
             self._complete_from_frames(thread, rounds, began)
         for each in rounds:
             if not each.reply_known:
@@ -75,7 +77,7 @@ class Dialogue:
             calls_from = after_last_reply(items)
             while calls_from > turn_from and is_models(items[calls_from - 1]):
                 calls_from -= 1
-        known = set(self._by_id)
+        known: set[str | None] = {item.id for item in items if isinstance(item, Request) and item.id in self._by_id}
         for index, item in enumerate(items):
             if isinstance(item, Said):
                 if item.role != "assistant" or (item.role, item.text) not in self._said:
@@ -93,10 +95,7 @@ class Dialogue:
         news_from = 0
         if not prompt.continues:
             news_from = after_last_reply(items)
-            for item in items[:news_from]:
-                if isinstance(item, Result) and (slot := self._by_id.get(item.id or "")) and slot.result is None:
-                    # An id that the latest reply used again has its own result further on.
-                    slot.result = item if slot.round < len(rounds) - 1 else None
+            self._find_late_results(items)
         last = rounds[-1]
         if prompt.continues and not last.reply_known and (reply := [item for item in items if is_models(item)]):
             self._set_reply(thread, len(rounds) - 1, reply, last)
@@ -106,13 +105,27 @@ class Dialogue:
             elif isinstance(item, Said) and item.role != "assistant":
                 self._hear_message(item, current, earlier=False, repeats=prompt.continues)
 
+    def _find_late_results(self, items: list[Item]) -> None:
+        """In a history that was trimmed or rewritten. Of the requests that share an id, only the last is meant."""
+        results: dict[str | None, Result | None] = {}
+        for item in items:
+            if isinstance(item, Request):
+                results[item.id] = None
+            elif isinstance(item, Result) and item.id in results:
+                results[item.id] = results[item.id] or item
+        for call_id, result in results.items():
+            if call_id and (slot := self._by_id.get(call_id)):
+                slot.result = slot.result or result
+
     def _hear_message(self, said: Said, current: Round, earlier: bool, repeats: bool) -> None:
         if repeats or (said.role, said.text) not in self._said:
             message = self._message(said, current.node)
             message.earlier = earlier
             current.heard.append(message)
 
-    def _hear_result(self, thread: Thread, result: Result, current: Round, earlier: bool, known: set[str]) -> None:
+    def _hear_result(
+        self, thread: Thread, result: Result, current: Round, earlier: bool, known: set[str | None]
+    ) -> None:
         slot = self._by_id.get(result.id or "")
         if slot is None or (slot.result and result.id not in known):
             queue = self._unanswered.get(result.tool) or self._unanswered.get(None)
@@ -203,7 +216,7 @@ class Dialogue:
 def _frames_around(thread: Thread, rounds: list[Round]) -> list[Node]:
     """Innermost first."""
     if not rounds:
-        return thread.frames[::-1]
+        return [node for node, _ in reversed(thread.frames)]
     around = []
     node = rounds[-1].node
     while node is not thread.node and node.parent and node.parent.run_id == node.run_id:

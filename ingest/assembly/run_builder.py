@@ -1,19 +1,20 @@
 """Builds one run from its spans."""
 
 import logging
+from itertools import groupby
 
 from msgspec import Struct
 
 from ingest.assembly.gaps import Gaps
 from ingest.assembly.identity import conversation_of, framework_ids_of, service_of
-from ingest.assembly.layers import Thread, threads_of
 from ingest.assembly.observations import add_outside_readings, add_own_attributes
-from ingest.assembly.steps import name_of, steps_of
+from ingest.assembly.steps import make_ids_unique, steps_of
+from ingest.assembly.threads import Thread, threads_of
 from ingest.assembly.times import period_of
 from ingest.assembly.trace import START_ORDER, Node, Trace
 from ingest.dialects.fields import shown, text_of
 from ingest.dialects.offered import definitions_of
-from ingest.dialects.reading import Frame
+from ingest.dialects.reading import Frame, Request, ToolReading
 from ingest.dialects.registry import SPAN_DIALECTS, WHOLE_RUN_DIALECTS, WholeRunDialect
 from ingest.dialects.status import error_of, has_failed
 from ingest.records import Span
@@ -94,11 +95,13 @@ def _read(node: Node, whole: dict[WholeRunDialect, list[Span]], gaps: Gaps) -> b
 
 def _read_whole(dialect: WholeRunDialect, spans: list[Span], gaps: Gaps) -> Run:
     try:
-        return dialect.read(sorted(spans, key=START_ORDER))
+        run = dialect.read(sorted(spans, key=START_ORDER))
     except Exception:
         logger.exception("Could not read span %s of trace %s", spans[0].span_id, spans[0].trace_id)
         gaps.unreadable(spans[0])
         return Run(id="")
+    make_ids_unique(run.steps)
+    return run
 
 
 def _richer(one: Run, other: Run) -> Run:
@@ -113,50 +116,55 @@ def _from_readings(nodes: list[Node], gaps: Gaps) -> tuple[Run, dict[Node, Call]
     laid_out = steps_of(threads, gaps)
     for thread in threads[1:]:
         for exchange in thread.exchanges:
-            exchange.reading.generation.agent = name_of(thread)
+            exchange.reading.generation.agent = thread.name
     exchanges = sorted((each for thread in threads for each in thread.exchanges), key=lambda each: each.order)
     for exchange in exchanges:
         if exchange.reading.generation.errored:
             exchange.reading.generation.effective.model = None  # OpenLLMetry names one though none answered
-    labels = (node.reading.label for node in nodes if isinstance(node.reading, Frame))
+    frames = [node.reading for node in nodes if isinstance(node.reading, Frame)]
+    windows = [frame.window for frame in frames if frame.window]
     run = Run(
         id="",
         steps=laid_out.steps,
         generations=[exchange.reading.generation for exchange in exchanges],
         tools=_offered(threads),
         turn=laid_out.turn,
-        agent=threads[0].agent or next(filter(None, labels), None),
+        agent=threads[0].agent or next((frame.label for frame in frames if frame.label), None),
+        attributes={"receipts.context.window": windows[-1]} if windows else {},
         error=_fatal_error(threads[0]),
     )
     return run, laid_out.call_of_span
 
 
 def _offered(threads: list[Thread]) -> list[ToolDefinition] | None:
-    offered: dict[str, ToolDefinition] | None = None
+    """None unless all are known, since a list with a part missing would make an offered tool look invented."""
+    lists = []
     for thread in threads:
-        lists = [each.reading.tools for each in thread.exchanges if each.reading.tools is not None]
-        lists = lists or [node.reading.tools for node in thread.frames if isinstance(node.reading, Frame)]
-        previous = None
-        for tools in lists:
-            if tools is None or tools == previous:
-                continue
-            previous = tools
-            if (definitions := definitions_of(tools)) is None:
-                return None  # a list with a part missing would make an offered tool look invented
-            offered = offered or {}
-            for definition in definitions:
-                offered.setdefault(definition.name, definition)
-    return None if offered is None else list(offered.values())
+        of_agent = next((frame.tools for _, frame in thread.frames if frame.tools is not None), None)
+        for reading in [exchange.reading for exchange in thread.exchanges]:
+            if reading.tools is not None:
+                lists.append(reading.tools)
+            elif of_agent is not None:
+                lists.append(of_agent)
+            elif any(isinstance(item, Request) for item in reading.output or ()):
+                return None
+    offered: dict[str, ToolDefinition] = {}
+    for tools, _ in groupby(lists):
+        if (definitions := definitions_of(tools)) is None:
+            return None
+        for definition in definitions:
+            offered.setdefault(definition.name, definition)
+    return list(offered.values()) if lists else None
 
 
 def _fatal_error(main: Thread) -> str | None:
     """The error around the last thing that the agent did. Some roots report success even when the run died."""
-    work = [each.node for each in main.exchanges[-1:]] + [each.nodes[0] for each in main.executions[-1:]]
-    last = max(work or main.frames, key=lambda node: node.span.start_ns, default=None)
-    node = last.parent if last and main.executions and last is main.executions[-1].nodes[0] else last
+    work = [each.node for each in main.exchanges[-1:]] + [each.node for each in main.executions[-1:]]
+    last = max(work or [node for node, _ in main.frames], key=lambda node: node.span.start_ns, default=None)
+    node = last.parent if last and isinstance(last.reading, ToolReading) else last
     while node and last and node.run_id == last.run_id:
         if has_failed(node.span):
-            return error_of(node.span) or f"{node.span.name[:200]} failed"
+            return error_of(node.span) or f"{text_of(node.span.name)} failed"
         node = node.parent
     return None
 

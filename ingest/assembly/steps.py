@@ -7,15 +7,17 @@ from msgspec import Struct
 
 from ingest.assembly.calls import Slot, call_of, pair
 from ingest.assembly.dialogue import Dialogue, Round
+from ingest.assembly.executions import Execution
 from ingest.assembly.gaps import Gaps
-from ingest.assembly.layers import Execution, Thread
+from ingest.assembly.threads import Thread
 from ingest.assembly.trace import Node
 from ingest.dialects.fields import as_text
 from ingest.dialects.genai import tool_reading
-from ingest.dialects.reading import Frame
 from receipts.evidence.run import Call, Message
 
 Entry = Message | Slot | Thread
+# What no request accounts for, and so takes its place by the time at which it began.
+Loose = list[tuple[int, Entry]]
 
 
 class Steps(Struct):
@@ -25,136 +27,112 @@ class Steps(Struct):
 
 
 def steps_of(threads: list[Thread], gaps: Gaps) -> Steps:
+    threads = [thread for thread in threads if thread.is_agent]
     dialogue = Dialogue(gaps)
     rounds = {thread: dialogue.rounds_of(thread) for thread in threads}
     unrequested = pair(dialogue.requested, [slot for thread in threads for slot in _executed(thread)])
-    loose: dict[Thread, list[tuple[int, Entry]]] = {thread: [] for thread in threads}
+    loose: dict[Thread, Loose] = {thread: [] for thread in threads}
     for slot in unrequested:
         assert slot.execution
-        loose[slot.thread].append((slot.execution.nodes[0].span.start_ns, slot))
-    delegates = _delegates(threads, dialogue.requested + unrequested, loose) if len(threads) > 1 else {}
+        loose[slot.thread].append((slot.execution.node.span.start_ns, slot))
+    if len(threads) > 1:
+        _find_callers(threads[1:], dialogue.requested + unrequested, loose)
 
     laid_out = Steps(turn=dialogue.turn)
-    ids: dict[str, int] = {}
     main = threads[0]
-    stack: list[tuple[Thread, Iterator[Entry]]] = [(main, _entries(rounds[main], loose[main], delegates))]
+    stack = [(main, _entries(rounds[main], loose[main]))]
     while stack:
         thread, entries = stack[-1]
         for entry in entries:
             if isinstance(entry, Thread):
-                stack.append((entry, _entries(rounds[entry], loose[entry], delegates)))
+                stack.append((entry, _entries(rounds[entry], loose[entry])))
                 break
-            step = entry if isinstance(entry, Message) else _step_of(entry, laid_out, ids, gaps)
-            if step:
-                step.agent = None if thread is main else name_of(thread)
+            if step := entry if isinstance(entry, Message) else _step_of(entry, laid_out, gaps):
+                step.agent = None if thread is main else thread.name
                 laid_out.steps.append(step)
         else:
             stack.pop()
+    make_ids_unique(laid_out.steps)
     return laid_out
 
 
-def name_of(thread: Thread) -> str:
-    if thread.agent:
-        return thread.agent
-    labels = (node.reading.label for node in thread.frames if isinstance(node.reading, Frame))
-    return (thread.inside and thread.inside.reading.tool) or next(filter(None, labels), "sub-agent")
+def make_ids_unique(steps: list[Message | Call]) -> None:
+    """The run's own calls keep their ids, since observations name them."""
+    calls = sorted((step for step in steps if isinstance(step, Call)), key=lambda call: call.earlier)
+    taken = {""}
+    counts: dict[str, int] = {}
+    for call in calls:
+        name = call.id or call.tool
+        while call.id in taken:
+            counts[name] = counts.get(name, int(name in taken)) + 1
+            call.id = f"{name}#{counts[name]}"
+        taken.add(call.id)
 
 
 def _executed(thread: Thread) -> list[Slot]:
     starts = [exchange.node.span.start_ns for exchange in thread.exchanges]
     return [
-        Slot(thread, bisect_left(starts, execution.nodes[0].span.start_ns) - 1, execution=execution)
+        Slot(thread, bisect_left(starts, execution.node.span.start_ns) - 1, execution=execution)
         for execution in thread.executions
     ]
 
 
-def _delegates(
-    threads: list[Thread], slots: list[Slot], loose: dict[Thread, list[tuple[int, Entry]]]
-) -> dict[Slot, list[Thread]]:
-    """The sub-agents that each call ran. One that no call ran takes its place by time."""
-    by_span = {node: slot for slot in slots if slot.execution for node in slot.execution.nodes}
+def _find_callers(sub_agents: list[Thread], slots: list[Slot], loose: dict[Thread, Loose]) -> None:
+    by_execution = {slot.execution: slot for slot in slots if slot.execution}
     by_name: dict[tuple[Thread | None, str | None], list[Slot]] = {}
     for slot in reversed(slots):
         if slot.request and not slot.execution and not slot.earlier:
             by_name.setdefault((slot.thread, slot.request.tool), []).append(slot)
-    requesting = {slot.thread for slot in slots}
-    parents = {thread.parent for thread in threads}
-    delegates: dict[Slot, list[Thread]] = {}
-    for thread in threads[1:]:
+    for thread in sub_agents:
         assert thread.node and thread.parent
-        if not thread.is_agent and thread not in requesting and thread not in parents:
-            continue  # a tool's own use of a model, to draft or summarise, is said to nobody
-        caller = by_span.get(thread.inside.nodes[0]) if thread.inside else None
+        caller = by_execution.get(thread.inside) if thread.inside else None
         if caller is None and (named := by_name.get((thread.parent, thread.agent))):
-            # smolagents calls a sub-agent by its name, and the agent's span is the only trace of the call.
+            # smolagents calls a sub-agent by its name, and the agent's span is the only one for the call.
             caller = named.pop()
-            caller.execution = _execution_by(thread)
+            node, frame = thread.frames[0]
+            caller.execution = Execution(node, tool_reading(node.span, thread.agent, None, None, frame.answered))
         if caller and caller.thread is thread.parent:
-            caller.delegate = thread
-            delegates.setdefault(caller, []).append(thread)
+            caller.delegates.append(thread)
         else:
             loose[thread.parent].append((thread.node.span.start_ns, thread))
-    return delegates
 
 
-def _execution_by(thread: Thread) -> Execution:
-    assert thread.node and isinstance(thread.node.reading, Frame)
-    return Execution(
-        [thread.node], tool_reading(thread.node.span, thread.agent, None, None, thread.node.reading.answered)
-    )
+def _entries(rounds: list[Round], loose: Loose) -> Iterator[Entry]:
+    for entry in _in_order(rounds, loose):
+        if isinstance(entry, Slot):
+            yield from entry.delegates
+        yield entry
 
 
-def _entries(
-    rounds: list[Round], loose: list[tuple[int, Entry]], delegates: dict[Slot, list[Thread]]
-) -> Iterator[Entry]:
+def _in_order(rounds: list[Round], loose: Loose) -> list[Entry]:
     entries: list[Entry] = []
     loose.sort(key=lambda timed: timed[0])
     placed = 0
     for each in rounds:
         entries += each.heard
-        # A reply is complete only when its span ends, so whatever began until then comes before it.
-        while placed < len(loose) and loose[placed][0] <= each.node.span.end_ns:
-            if loose[placed][0] == each.node.span.end_ns and each is not rounds[-1]:
-                break
+        # A reply is complete only when its span ends. On a tie, the answer is given the benefit of the doubt.
+        until = each.node.span.end_ns + (each is rounds[-1])
+        while placed < len(loose) and loose[placed][0] < until:
             entries.append(loose[placed][1])
             placed += 1
         entries += each.replied
-    entries += [entry for _, entry in loose[placed:]]
-    if not delegates:
-        return iter(entries)
-    return (
-        each for entry in entries for each in (*(delegates.get(entry, ()) if isinstance(entry, Slot) else ()), entry)
-    )
+    return entries + [entry for _, entry in loose[placed:]]
 
 
-def _step_of(slot: Slot, laid_out: Steps, ids: dict[str, int], gaps: Gaps) -> Message | Call | None:
+def _step_of(slot: Slot, laid_out: Steps, gaps: Gaps) -> Message | Call | None:
     call = call_of(slot)
-    if _is_answer(call):
+    # smolagents answers through a tool, and so does Pydantic AI when the answer has a type.
+    if call.tool == "final_answer" or (call.tool.startswith("final_result") and call.execution != "span"):
         return _answer(call)
-    if slot.delegate:
-        call.delegated_to = name_of(slot.delegate)
-    name = call.id or call.tool
-    ids[name] = count = ids.get(name, 0) + 1
-    while not call.id or count > 1:
-        call.id = f"{name}#{count}"
-        if call.id not in ids:
-            ids[call.id] = 1
-            break
-        ids[name] = count = count + 1
+    if slot.delegates:
+        call.delegated_to = slot.delegates[0].name
     if slot.execution:
-        span = slot.execution.nodes[0].span
-        for node in slot.execution.nodes:
-            laid_out.call_of_span[node] = call
+        laid_out.call_of_span.update(dict.fromkeys(slot.execution.nodes, call))
         if call.cut:
-            gaps.cut(span)
-        elif call.response is None and not call.errored:
-            gaps.hidden(span, "what a tool returned")
+            gaps.cut(slot.execution.node.span)
+        elif call.response is None and not call.errored and not slot.execution.reading.incidental:
+            gaps.hidden(slot.execution.node.span, "what a tool returned")
     return call
-
-
-def _is_answer(call: Call) -> bool:
-    """smolagents answers through a tool, and so does Pydantic AI when the answer has a type."""
-    return call.tool == "final_answer" or (call.tool.startswith("final_result") and call.execution != "span")
 
 
 def _answer(call: Call) -> Message | None:

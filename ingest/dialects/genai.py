@@ -137,5 +137,5 @@ def tool_reading(span: Span, name: Any, call_id: Any, arguments: Any, response: 
 def retrieval(span: Span, query: Any, documents: Any) -> ToolReading:
     """A search that the application ran for the model. It backs "I searched" as a tool would."""
     reading = tool_reading(span, "search_documents", None, None if query is None else {"query": query}, documents)
-    reading.inner_layer = True
+    reading.incidental = True
     return reading

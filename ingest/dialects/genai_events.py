@@ -48,14 +48,12 @@ def conversation(span: Span, logs: Sequence[LogRecord]) -> tuple[list[Item] | No
 
 
 def _message_events(span: Span, logs: Sequence[LogRecord]) -> Iterator[tuple[str, dict[str, Any]]]:
-    for log in logs:
-        body = map_of(log.body)
-        # Gemini's content is a whole message, with its own role.
-        yield (
-            log.name,
-            body["content"] if isinstance(body.get("content"), dict) and log.name != "gen_ai.tool.message" else body,
-        )
-    if logs:
+    messages = [(log.name, map_of(log.body)) for log in logs if log.name in LOG_NAMES]
+    for name, body in messages:
+        # Gemini's content is a whole message.
+        content = body.get("content")
+        yield name, content if isinstance(content, dict) and "parts" in content else body
+    if messages:
         return
     for event in span.events:
         body = map_of(event.attributes.get("gen_ai.event.content")) or event.attributes
@@ -64,8 +62,8 @@ def _message_events(span: Span, logs: Sequence[LogRecord]) -> Iterator[tuple[str
         is_content = blocks and (event.name != "gen_ai.tool.message" or "toolResult" in blocks[0])
         yield event.name, {**body, "content": blocks} if is_content else body
     for entry in list_of(span.attributes.get("events")):
-        if isinstance(entry, dict) and isinstance(name := entry.get("event.name"), str):
-            yield name, entry
+        if isinstance(entry, dict) and isinstance(entry.get("event.name"), str):
+            yield entry["event.name"], entry
 
 
 def stand_in_spans(logs: list[LogRecord]) -> list[Span]:
@@ -75,6 +73,6 @@ def stand_in_spans(logs: list[LogRecord]) -> list[Span]:
         if log.span_id and log.name in LOG_NAMES:
             by_span.setdefault(log.span_id, []).append(log)
     return [
-        span_of_log(its[0], span_id, parent_id=UNKNOWN_PARENT, attributes={"gen_ai.operation.name": "chat"})
+        span_of_log(its[0], "chat", span_id, UNKNOWN_PARENT, {"gen_ai.operation.name": "chat"})
         for span_id, its in by_span.items()
     ]

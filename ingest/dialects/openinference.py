@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ingest.dialects import genai
-from ingest.dialects.chat import items_in, message_items
-from ingest.dialects.fields import count_of, first, indexed, is_cut_json, map_of, shown, text_of
+from ingest.dialects.chat import items_in, items_of, message_items
+from ingest.dialects.fields import count_of, decoded, first, indexed, is_cut_json, map_of, shown, text_of
 from ingest.dialects.provider_reply import add_response
-from ingest.dialects.reading import Frame, Item, ModelReading, Reading, Said
+from ingest.dialects.reading import Frame, Item, ModelReading, Reading
 from ingest.dialects.wrappers import keyword_arguments
 from ingest.records import Attributes, LogRecord, Span
 from receipts.evidence.run import Generation, Role
@@ -24,8 +24,9 @@ def read(span: Span, logs: Sequence[LogRecord]) -> Reading:
     kind = attributes[KIND]
     asked, answered = attributes.get("input.value"), attributes.get("output.value")
     if kind == "LLM":
-        return read_model(span)
-    if kind == "TOOL":
+        return _read_model(span)
+    # The Agents SDK's handoff is a TOOL span with no tool.
+    if kind == "TOOL" and not (span.name.startswith("handoff") and "tool.name" not in attributes):
         name = attributes.get("tool.name") or span.name
         call_id = first(attributes, "tool.id", "tool_call.id", "gen_ai.tool.call.id")
         return genai.tool_reading(span, name, call_id, keyword_arguments(asked), answered)
@@ -41,24 +42,25 @@ def read(span: Span, logs: Sequence[LogRecord]) -> Reading:
     )
 
 
-def read_model(span: Span) -> ModelReading:
+def _read_model(span: Span) -> ModelReading:
     attributes = span.attributes
-    response = map_of(attributes.get("output.value"))
-    history = _messages(attributes, "llm.input_messages.", "user")
-    output = _messages(attributes, "llm.output_messages.", "assistant")
-    if span.dropped or not output:
-        output = items_in(response, "assistant") or ([] if span.dropped else output)
-    if not output and not response and isinstance(text := shown(attributes.get("output.value")), str):
-        output = [] if is_cut_json(text) else [Said("assistant", text)]
-    if span.dropped or not history:
-        history = items_in(map_of(attributes.get("input.value")), "user")
-    tools = [tool.get("tool.json_schema") for tool in indexed(attributes, "llm.tools.")]
+    answered = attributes.get("output.value")
+    response = decoded(shown(answered))
+    # When attributes are dropped, it is not known which: only the copies in one value can be trusted.
+    history = [] if span.dropped else _messages(attributes, "llm.input_messages.", "user")
+    output = [] if span.dropped else _messages(attributes, "llm.output_messages.", "assistant")
+    tools = [] if span.dropped else [tool.get("tool.json_schema") for tool in indexed(attributes, "llm.tools.")]
+    history = history or items_of(attributes.get("input.value"), "user") or []
+    cut = isinstance(response, str) and is_cut_json(response)
+    if not output and not cut:
+        output = items_in(response, "assistant")
+    has_reply = bool(output) or ("llm.output_messages.0.message.role" in attributes and not (cut or span.dropped))
     return ModelReading(
-        generation=_generation(span, response),
+        generation=_generation(span, map_of(response)),
         history=history or None,
-        output=output or None,
-        tools=None if span.dropped else tools or None,
-        cut=isinstance(raw := attributes.get("output.value"), str) and not output and is_cut_json(raw),
+        output=output if has_reply else None,
+        tools=tools or None,
+        cut=cut and not output,
     )
 
 
@@ -106,10 +108,9 @@ def _message(flat: Attributes) -> dict[str, Any]:
     ]
     if name := flat.get("message.function_call_name"):
         calls.append({"id": None, "name": name, "arguments": flat.get("message.function_call_arguments_json")})
-    has_other_parts = any(key.startswith("message.contents.") for key in flat)
     return {
         "role": "tool" if "message.tool_call_id" in flat else flat.get("message.role"),
-        "content": flat.get("message.content") or blocks or ("" if has_other_parts else flat.get("message.content")),
+        "content": flat.get("message.content") or blocks or "",
         "name": flat.get("message.name"),
         "tool_call_id": flat.get("message.tool_call_id"),
         "tool_calls": calls,

@@ -38,6 +38,7 @@ class ModelReading(Struct, kw_only=True):
     system: str | None = None
     tools: Any = None  # the offered tools, unparsed
     cut: bool = False
+    recalls_failure: bool = False  # it tells of a failed request, which may have a span of its own
 
 
 class ToolReading(Struct, kw_only=True):
@@ -45,10 +46,10 @@ class ToolReading(Struct, kw_only=True):
     call_id: str | None = None
     arguments: Json = None
     result: Result
-    response_bytes: int | None = None
     error: str | None = None
     error_type: str | None = None
     inner_layer: bool = False  # the tool span around it, if there is one, reports the same call
+    incidental: bool = False  # a call of its own only when no tool made it
 
 
 class Frame(Struct, kw_only=True):
@@ -60,6 +61,7 @@ class Frame(Struct, kw_only=True):
     asked: Any = None
     answered: Any = None
     tools: Any = None
+    window: int | None = None
 
 
 Reading = ModelReading | ToolReading | Frame

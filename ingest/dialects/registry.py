@@ -5,18 +5,24 @@ from typing import Protocol
 
 from ingest.dialects import (
     adk,
+    claude_code,
+    claude_code_spans,
+    codex,
     genai,
     genai_events,
     langfuse,
     mcp,
     mlflow,
+    openclaw,
     openclaw_cli,
     openinference,
     openllmetry,
+    smolagents,
     strands,
     transcript,
     vercel,
 )
+from ingest.dialects.log_spans import span_of_log
 from ingest.dialects.reading import Reading
 from ingest.records import LogRecord, Span
 from receipts.evidence.run import Run
@@ -38,10 +44,11 @@ class WholeRunDialect(Protocol):
     def read(self, spans: list[Span]) -> Run: ...
 
 
-WHOLE_RUN_DIALECTS: tuple[WholeRunDialect, ...] = (transcript, openclaw_cli)
+WHOLE_RUN_DIALECTS: tuple[WholeRunDialect, ...] = (transcript, openclaw_cli, claude_code, codex)
 
-# The others add to the standard keys, so the standard comes last.
+# The more particular comes first, and so the standard, which the others add to, comes last.
 SPAN_DIALECTS: tuple[SpanDialect, ...] = (
+    smolagents,
     openinference,
     langfuse,
     mlflow,
@@ -49,10 +56,14 @@ SPAN_DIALECTS: tuple[SpanDialect, ...] = (
     openllmetry,
     strands,
     adk,
+    openclaw,
+    claude_code_spans,
     mcp,
     genai,
 )
 
 
 def spans_from_logs(logs: list[LogRecord]) -> list[Span]:
-    return genai_events.stand_in_spans(logs)
+    """Stand-ins for the spans that log records point to, and for the records of agents that send no spans."""
+    names = ((log, claude_code.stand_in_name(log) or codex.stand_in_name(log)) for log in logs)
+    return genai_events.stand_in_spans(logs) + [span_of_log(log, name, None, None, {}) for log, name in names if name]

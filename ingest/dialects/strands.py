@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ingest.dialects import genai, genai_events
-from ingest.dialects.chat import bedrock_text
+from ingest.dialects.chat import bedrock_text, items_of
 from ingest.dialects.fields import first, shown
-from ingest.dialects.reading import Frame, Reading, ToolReading
+from ingest.dialects.reading import Frame, Item, ModelReading, Reading, Result, ToolReading
 from ingest.dialects.wrappers import arguments_of
 from ingest.records import Attributes, LogRecord, Span
 
@@ -21,7 +21,18 @@ def read(span: Span, logs: Sequence[LogRecord]) -> Reading:
     reading = genai.read(span, logs)
     if isinstance(reading, Frame) and reading.is_agent and reading.answered is None:
         reading.answered = _event(span, "gen_ai.choice").get("message")
+    elif isinstance(reading, ModelReading) and isinstance(reading.history, str):
+        reading.history = _unwrapped(reading.history)
     return reading
+
+
+def _unwrapped(messages: str) -> str | list[Item]:
+    """With the newer conventions, the results in a history keep Bedrock's blocks."""
+    items = items_of(messages, "user")
+    for item in items or ():
+        if isinstance(item, Result):
+            item.response = bedrock_text(item.response)
+    return items or messages
 
 
 def _read_tool(span: Span, attributes: Attributes) -> ToolReading:
