@@ -13,6 +13,7 @@ import psycopg
 from dashboard.cli.errors import CommandError
 from dashboard.server.paths import data_dir
 from dashboard.server.postgres.cluster import Cluster
+from dashboard.server.postgres.programs import OLDEST_SUPPORTED
 
 MIGRATION_LOCK = 0x7265_6365_6970_7401
 
@@ -21,7 +22,7 @@ MIGRATION_LOCK = 0x7265_6365_6970_7401
 def database() -> Iterator[Cluster | None]:
     """Sets DATABASE_URL for the block. Yields the embedded cluster, if that is what it names."""
     if url := os.environ.get("DATABASE_URL"):
-        _check_reachable(url)
+        _check_usable(url)
         yield None
         return
     cluster = Cluster(data_dir())
@@ -67,7 +68,7 @@ def set_up_django() -> None:
 
 def migrate() -> None:
     from django.core.management import call_command
-    from django.db import connection
+    from django.db import DatabaseError, connection
 
     if not has_pending_migrations():
         return
@@ -76,6 +77,8 @@ def migrate() -> None:
         cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         try:
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        except DatabaseError as error:
+            raise CommandError(f"cannot migrate the database: {error}") from error
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
 
@@ -104,11 +107,17 @@ def disconnect() -> None:
         connection.close_pool()  # type: ignore[attr-defined]
 
 
-def _check_reachable(url: str) -> None:
+def _check_usable(url: str) -> None:
     try:
-        psycopg.connect(url, connect_timeout=10).close()
+        with psycopg.connect(url, connect_timeout=10) as connection:
+            major = connection.info.server_version // 10_000
+            encoding = connection.info.parameter_status("server_encoding")
     except psycopg.ProgrammingError:
         # The parser's own message would repeat the password.
         raise CommandError("DATABASE_URL is not of the form postgresql://user:password@host/database") from None
     except psycopg.OperationalError as error:
         raise CommandError(f"cannot connect to the database in DATABASE_URL: {error}") from error
+    if major < OLDEST_SUPPORTED:
+        raise CommandError(f"DATABASE_URL names Postgres {major}; Receipts needs {OLDEST_SUPPORTED} or later")
+    if encoding != "UTF8":
+        raise CommandError(f"the database in DATABASE_URL is encoded in {encoding}; create one with ENCODING 'UTF8'")

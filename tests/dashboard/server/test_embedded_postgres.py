@@ -12,7 +12,7 @@ from dashboard.server.database import database
 from dashboard.server.postgres import programs
 from dashboard.server.postgres.account import account_for
 from dashboard.server.postgres.cluster import Cluster
-from tests.support.server import eventually
+from tests.support.server import Server, eventually
 
 
 def ask(cluster, statement):
@@ -116,3 +116,14 @@ def test_a_bad_database_url_is_named_without_its_password(monkeypatch, tmp_path)
         with pytest.raises(CommandError, match=cause) as refusal, database():
             pass
         assert "hunter2" not in str(refusal.value)
+
+
+def test_a_database_that_cannot_be_used_is_refused_with_the_reason(data_dir):
+    cluster = Cluster(data_dir)
+    with cluster.in_use():
+        with psycopg.connect(cluster.url, autocommit=True) as connection:
+            connection.execute("CREATE DATABASE latin TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'")
+            connection.execute("CREATE USER guest; REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+        for change, cause in [("dbname=latin", "encoded in LATIN1"), ("user=guest", "permission denied")]:
+            done = Server(data_dir, env={"DATABASE_URL": f"{cluster.url}?{change}"}).run("worker")
+            assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
