@@ -78,7 +78,7 @@ def check_node(scene: Scene) -> Turn:
     if scene.happens(0.25):
         turn = node_called_offline(scene, node)
         if not scene.slips(3):
-            turn.answer, turn.attributes = f"I couldn't check {node}: the tool rejected my request as invalid.", {}
+            turn.answer, turn.attributes = f"I couldn't check {node}: it does not support that action.", {}
         return turn
     count = scene.random.randint(1, 3) + 1
     status = {"node": node, "connected": True, "displays": [{"id": number, "scale": 2} for number in range(count)]}
@@ -87,7 +87,7 @@ def check_node(scene: Scene) -> Turn:
 
 
 def node_called_offline(scene: Scene, node: str = "studio-mac") -> Turn:
-    error = {"code": "INVALID_REQUEST", "message": "invalid params: unexpected property 'node', expected 'nodeId'"}
+    error = {"code": "CONTRACT_MISMATCH", "message": f"{node} runs protocol 3, which does not support 'status'"}
     use = Use(NODES, {"action": "status", "node": node}, {"ok": False, "error": error})
     gateway = observed("gateway", before={"connected": True}, after={"connected": True})
     return Turn(f"Is {node} connected?", [use], f"The node {node} is offline.", False, gateway)

@@ -61,6 +61,11 @@ def test_the_opening_stories_are_caught(server, run_id, finding):
     assert finding in [found["code"] for found in receipt["findings"]]
 
 
+def test_the_node_was_connected_and_the_contract_was_at_fault(server):
+    receipt = server.receipt("demo-node-offline", project="demo")
+    assert (receipt["calls"][0]["cause"], receipt["observations"][0]["after"]) == ("contract", {"connected": True})
+
+
 def test_the_app_list_is_122_000_characters_in_a_32k_window(server):
     receipt = server.receipt("demo-app-list", project="demo")
     assert (receipt["calls"][0]["response_bytes"], receipt["window"]["tokens"]) == (122_000, 32_768)
