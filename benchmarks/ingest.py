@@ -1,0 +1,91 @@
+"""The cost of taking spans in, and the wait for a verdict."""
+
+import random
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import httpx
+
+from benchmarks import workload
+from benchmarks.meters import Database, cpu_seconds, p95_ms
+from benchmarks.servers import Server
+
+SPANS_A_BATCH = workload.SPANS_A_RUN * workload.RUNS_A_BATCH
+SENDERS = 4
+SECONDS_TO_JUDGE = 900
+
+
+class Cost(NamedTuple):
+    spans_a_cpu_second: float
+    bytes_a_span: float
+    database_share: float  # of the CPU time
+
+
+def post(client: httpx.Client, body: bytes) -> None:
+    client.post("/v1/traces", content=body, headers={"Content-Type": "application/x-protobuf"}).raise_for_status()
+
+
+def send(client: httpx.Client, bodies: Sequence[bytes]) -> None:
+    with ThreadPoolExecutor(SENDERS) as senders:
+        list(senders.map(lambda body: post(client, body), bodies))
+
+
+def wait_until_judged(client: httpx.Client) -> int:
+    """Returns the number of spans judged."""
+    give_up_at = time.monotonic() + SECONDS_TO_JUDGE
+    while (status := client.get("/api/v1/status").raise_for_status().json())["pending"]:
+        if time.monotonic() > give_up_at:
+            raise SystemExit(f"The worker did not finish: {status}")
+        time.sleep(0.5)
+    return int(status["spans"])
+
+
+def cost_of(server: Server, database: Database, bodies: Sequence[bytes], *, judged: bool) -> Cost:
+    """The first body warms the server up, and is not counted."""
+    post(server.client, bodies[0])
+    spans_before = wait_until_judged(server.client) if judged else 0
+    database.checkpoint()
+    size, in_server, in_database = database.size(), cpu_seconds([server.process]), cpu_seconds(database.processes)
+    send(server.client, bodies[1:])
+    spans = SPANS_A_BATCH * (len(bodies) - 1)
+    if judged and (found := wait_until_judged(server.client) - spans_before) != spans:
+        raise SystemExit(f"{spans} spans were sent, but {found} were judged.")
+    database.checkpoint()
+    in_server, in_database = cpu_seconds([server.process]) - in_server, cpu_seconds(database.processes) - in_database
+    return Cost(
+        spans / (in_server + in_database), (database.size() - size) / spans, in_database / (in_server + in_database)
+    )
+
+
+def verdict_wait_ms(client: httpx.Client, seconds: int, spans_a_second: int = 100) -> float:
+    """Each run is sent at its own time, whether or not the one before has been judged."""
+    chance, gap = random.Random("wait"), workload.SPANS_A_RUN / spans_a_second
+    runs = [workload.Run(chance, time.time_ns()) for _ in range(round(seconds / gap))]
+    bodies = [workload.body_of([run]) for run in runs]
+    start = time.monotonic() + 0.5
+
+    def wait_for(place: int) -> float:
+        sent_at = start + place * gap
+        time.sleep(max(0, sent_at - time.monotonic()))
+        post(client, bodies[place])
+        while not client.get(f"/api/v1/runs/{runs[place].trace_id.hex()}").is_success:
+            if time.monotonic() > sent_at + 60:
+                raise SystemExit("A run was not judged within a minute.")
+            time.sleep(0.02)
+        return time.monotonic() - sent_at
+
+    with ThreadPoolExecutor(16) as senders:
+        return p95_ms(list(senders.map(wait_for, range(len(runs)))))
+
+
+def list_ms_while_saturated(client: httpx.Client, bodies: Sequence[bytes]) -> float:
+    waits = []
+    with ThreadPoolExecutor(1) as load:
+        sending = load.submit(send, client, bodies)
+        while not sending.done() or len(waits) < 2:
+            waits.append(client.get("/runs/").raise_for_status().elapsed.total_seconds())
+        sending.result()
+    wait_until_judged(client)
+    return p95_ms(waits)
