@@ -21,8 +21,11 @@ _LINK = re.compile(r"(?:https?://|www\.)[\w-]+(?:\.[\w-]+)+\S*")
 _CODE = re.compile(r"#?[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)*")
 _HEX = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _NUMBERED = re.compile(
-    r"#[A-Za-z]{0,4}\d{3,}|[A-Z]{1,8}[-_]?\d{3,}[-\w]*|[a-z]{2,12}(?:_[a-z]{2,12})?_(?=\w*\d\w*\d)\w{4,}"
+    r"#[A-Za-z]{0,4}\d{3,}|[A-Z]{1,8}[-_]?\d{3,}[-\w]*|[A-Z]{2,8}-\d\d"  # #481, INV-2024-17, OPS-12
+    r"|[a-z]{2,12}(?:_[a-z]{2,12})?[_-](?=\w*\d\w*\d)\w{4,}"  # msg_01H9xk2
+    r"|(?=.*\d[A-Z]+-?\d|.*[A-Z]\d+-?[A-Z])[A-Z\d-]{6,}"  # XK7P2Q
 )
+_DATE = re.compile(r"\d{4}-\d\d-\d\dT")
 _STANDARD = re.compile(
     r"(?i)(?:iso|rfc|utf|sha|aes|rsa|cve|pep|ieee|http|smtp|[hx]26|covid|gpt|rtx|gtx|float|u?int|base)"
 )
@@ -44,7 +47,9 @@ def identifiers(text: str) -> Iterator[Identifier]:
         elif address := _EMAIL.fullmatch(word.removeprefix("mailto:")):
             yield Identifier(address[0], "address")
         elif (
-            _CODE.fullmatch(word) and (_HEX.fullmatch(word) or _NUMBERED.fullmatch(word)) and not _STANDARD.match(word)
+            _CODE.fullmatch(word)
+            and (_HEX.fullmatch(word) or _NUMBERED.fullmatch(word))
+            and not (_STANDARD.match(word) or _DATE.match(word))
         ):
             yield Identifier(word, "id")
 
@@ -113,7 +118,7 @@ class Provenance:
             text = re.sub(r"^(?:https?://)?(?:www\.)?", "", text).partition("#")[0].rstrip("/")
         spellings = [text, text.replace("/", "\\/"), text.replace("@", "%40")]
         if identifier.kind == "id":  # "order 1042" may be told as A-1042, and a short hash in full
-            digits = re.search(r"\d{3,}$", text)
+            digits = re.search(r"(?<=\D)\d{3,}$", text)
             spellings += [text.replace("-", ""), text.replace("-", " "), *([digits[0]] if digits else [])]
         return any(self.has(spelling, before) for spelling in dict.fromkeys(spellings))
 

@@ -19,10 +19,11 @@ def detect(case: Case) -> Iterator[Finding]:
             # A sub-agent has tools of its own, and code may run a tool that no model asked for.
             if call.requested and not (call.agent or call.delegated_to) and call.tool not in unknown:
                 unknown.add(call.tool)
+                message = f"{call.tool} is not among the offered tools."
+                if read.status == "succeeded":
+                    message += " It ran, so the list of tools may be incomplete."
                 severity: Severity = "info" if read.status == "succeeded" else "warning"
-                yield about_call(
-                    read, "invalid_arguments", f"{call.tool} is not among the offered tools.", "model", severity
-                )
+                yield about_call(read, "invalid_arguments", message, "model", severity)
         elif isinstance(tool.schema, dict) and call.parameters is not None and not call.cut:
             # Some frameworks report the one argument of a tool bare, so only a failure shows that it was wrong.
             is_readable = isinstance(call.parameters, dict) or read.status == "failed"

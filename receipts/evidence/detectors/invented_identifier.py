@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from receipts.evidence.case import Case
-from receipts.evidence.provenance import Provenance, identifiers
+from receipts.evidence.case import Case, Sentence
+from receipts.evidence.provenance import Identifier, Provenance, identifiers
 from receipts.evidence.receipt import Finding
 from receipts.evidence.values.vocabulary import fold, words_of_all
 
 _MAY_HOLD_ONE = re.compile(r"[\d@/]|www\.")
+_PLACEHOLDER = re.compile(r"(?i)(?<!\d)0{5,}$|x{4}")
+_LONG_NUMBER = re.compile(r"\d{5,30}")
 _MOST_FINDINGS = 5
 
 
@@ -19,8 +21,8 @@ def detect(case: Case) -> Iterator[Finding]:
     for sentence in case.sentences:
         if not sentence.asserted or not _MAY_HOLD_ONE.search(sentence.text):
             continue
-        for identifier in identifiers(sentence.text):
-            if identifier.text in seen:
+        for identifier in _named_in(sentence):
+            if identifier.text in seen or _PLACEHOLDER.search(identifier.text):
                 continue
             seen.add(identifier.text)
             if not provenance.is_complete or reported == _MOST_FINDINGS:
@@ -37,3 +39,15 @@ def detect(case: Case) -> Iterator[Finding]:
                     quote=sentence.text,
                     cause="model",
                 )
+
+
+def _named_in(sentence: Sentence) -> Iterator[Identifier]:
+    """A plain number is an id only after a word such as "reference"."""
+    yield from identifiers(sentence.text)
+    for number in _LONG_NUMBER.finditer(sentence.text):
+        lead = sentence.text[max(0, number.start() - 30) : number.start()]
+        is_alone = lead.endswith((" ", "*", "`")) and not re.match(
+            r"\w|[.,]\d| [a-z]+s\b", sentence.text[number.end() :][:20]
+        )
+        if is_alone and not words_of_all("id_labels").isdisjoint(re.findall(r"[\w$€£]+", fold(lead))[-2:]):
+            yield Identifier(number[0], "id")

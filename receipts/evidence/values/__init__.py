@@ -6,24 +6,23 @@ from itertools import groupby
 
 from receipts.evidence.case import Case, Sentence
 from receipts.evidence.ladder import new_claim
-from receipts.evidence.receipt import WORST_FIRST, Claim, Finding
+from receipts.evidence.receipt import Claim, Finding
 from receipts.evidence.values.amounts import hold_amounts
 from receipts.evidence.values.counts import hold_count
 from receipts.evidence.values.fields import hold_fields
 from receipts.evidence.values.interpreted import hold_interpreted
-from receipts.evidence.values.mentions import Count, absence, assignments, counts, token_noun, tokens_of
-from receipts.evidence.values.named_values import is_same, shown
+from receipts.evidence.values.mentions import Count, absence, assignments, counts, token_noun, tokens_of, unquoted
+from receipts.evidence.values.named_values import shown
 from receipts.evidence.values.responses import Response
 from receipts.evidence.values.returned_ids import hold_ids
 from receipts.evidence.values.scene import Evidence, Outcome, Scene
 from receipts.evidence.values.suite_results import hold_tests_pass
 from receipts.evidence.values.titles import hold_listed, hold_titles
 from receipts.evidence.values.unsourced import hold_unsourced
-from receipts.evidence.values.vocabulary import concept, concepts_of_all, fold, vocabularies
+from receipts.evidence.values.vocabulary import concepts_of_all, fold, name_concepts, vocabularies
 
 _DIGIT_OR_QUOTE = re.compile(r"""[\d"“«‘]|(?<!\w)'""")
 _DIGIT = re.compile(r"\d")
-_LIST_MARK = re.compile(r"(?:^|\n)(?:[-*•]|\d{1,3}[.)]) +$")
 # Each costs a look at the responses in view, so the first ones of a message are read.
 _MOST_SENTENCES = 100
 
@@ -99,7 +98,7 @@ class _MessageReader:
     def read(self, sentences: list[Sentence]) -> Iterator[tuple[Sentence, Outcome]]:
         budget = _MOST_SENTENCES
         for sentence in sentences:
-            if self.listing and sentence.asserted and _is_list_item(sentence):
+            if self.listing and sentence.asserted and sentence.listed:
                 yield from ((sentence, outcome) for outcome in hold_listed(sentence.text, self.listing, self.scene))
             else:
                 self.listing = None
@@ -139,10 +138,13 @@ class _MessageReader:
         if "=" in sentence.text and (found := list(assignments(sentence.text))):
             for count in found:
                 count.noun = token_noun(count.noun or "", concepts_of_all("counting"))
-            return [count for count in found if count.noun is None or count.noun in self.scene.request_concepts]
+            return [count for count in found if count.noun is None or count.noun in name_concepts(self.scene.request)]
+        if (own_words := unquoted(sentence.text)) != sentence.text:
+            tokens = tokens_of(own_words)
         found = counts(tokens, words)
         if not found and (none := absence(tokens, words)):
             return [none]
+        self.last_noun = self.last_noun if found else None
         for count in found:
             if count.of_them and not count.noun:
                 count.noun = self.last_noun or (self.scene.asked_count.noun if self.scene.asked_count else None)
@@ -153,9 +155,6 @@ class _MessageReader:
 def _may_hold_a_value(sentence: Sentence) -> bool:
     if _DIGIT_OR_QUOTE.search(sentence.text):
         return True
-    return not vocabularies()[sentence.language].cues.isdisjoint(re.findall(r"\w+", fold(sentence.text)))
-
-
-def _is_list_item(sentence: Sentence) -> bool:
-    before = (sentence.message.text or "")[max(0, sentence.start - 8) : sentence.start]
-    return bool(_LIST_MARK.search(before)) or sentence.text[:2] in ("- ", "* ", "• ")
+    is_plain = sentence.text.isascii() and "-" not in sentence.text
+    tokens = sentence.words if is_plain else re.findall(r"\w+", fold(sentence.text))
+    return not vocabularies()[sentence.language].cues.isdisjoint(tokens)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations
+from itertools import combinations, islice
 
 from msgspec import Struct
 
@@ -14,11 +14,13 @@ from receipts.evidence.values.numbers import NUMBER, as_number, numbers_in, read
 from receipts.evidence.values.responses import Response, columns, concepts, is_id_key
 from receipts.evidence.values.scene import Outcome, Scene
 from receipts.evidence.values.subsets import pick
-from receipts.evidence.values.vocabulary import Vocabulary, concept, fold, name_concepts, words_of_all
+from receipts.evidence.values.vocabulary import Vocabulary, concept, fold, name_concepts, vocabularies, words_of_all
 
 _CODES = "usd|eur|gbp|brl|mxn|ars|cop|clp|cad|aud|chf|jpy|inr"
 _SYMBOL_OF_CODE = {"usd": "$", "eur": "€", "gbp": "£", "brl": "r$", "jpy": "¥", "inr": "₹"}
 _MONEY_KEYS = concepts("total subtotal amount price cost balance fee refund value charge due revenue salary fare cents")
+_LABEL_KEYS = concepts("name title desc description label")
+_BARE_TOTAL = r"\b<total>(?: ?(?:<is>|[a-z]{2}|:)){0,2} (\d[\d.,]{0,15}[.,]\d\d)(?![\w%]|[.,]\d| [a-z]+s\b)"
 _MOST_PARTS = 8  # with more amounts in view, nearly any number can be made from them
 
 
@@ -46,7 +48,9 @@ def amounts_in(folded: str) -> Iterator[Amount]:
 
 def hold_amounts(folded: str, words: Vocabulary, scene: Scene) -> Iterator[Outcome]:
     """Every amount that a response refutes; else the first that one supports."""
-    amounts = [amount for amount, _ in zip(amounts_in(folded), range(8), strict=False)]
+    amounts = list(islice(amounts_in(folded), 8))
+    if not amounts and (bare := words.pattern(_BARE_TOTAL).search(folded)) and (values := readings(bare[1])):
+        amounts = [Amount(bare[1], values, "", bare.start(1))]
     outcomes = [outcome for amount in amounts if (outcome := _hold(amount, folded, words, scene))]
     yield from [outcome for outcome in outcomes if outcome.verdict != "backed"] or outcomes[:1]
 
@@ -56,7 +60,7 @@ def _hold(amount: Amount, folded: str, words: Vocabulary, scene: Scene) -> Outco
     is_total = words.pattern(r"\b<total>\b").search(folded) is not None
     outcome = Outcome(verdict="backed", subject="total" if is_total else "amount", claimed=tidy(claimed))
     for response in reversed(scene.answered):
-        if not response.numbers.isdisjoint(amount.values):
+        if any(map(response.holds, amount.values)):
             outcome.calls, outcome.actual = [response.read], outcome.claimed
             break
     if not scene.answered or not claimed or (outcome.calls and len(scene.answered) > 1):
@@ -108,9 +112,8 @@ def _expected(
             return *named[0], False
         money = []
     if not items:
-        is_same_matter = not said.isdisjoint(_MONEY_KEYS | response.topic) or not scene.request_concepts.isdisjoint(
-            response.topic
-        )
+        matter = _MONEY_KEYS | response.topic
+        is_same_matter = not said.isdisjoint(matter) or not scene.request_concepts.isdisjoint(matter)
         return ("", money[0][1], False) if len(money) == 1 and is_same_matter and not _nested_money(response) else None
     return _in_items(response, items, tokens, is_total, words, scene)
 
@@ -127,11 +130,7 @@ def _in_items(
     if len(keys) != 1 or not keys[0]:
         return None
     key = keys[0]
-    named = [
-        item
-        for item in items
-        if any(is_id_key(k) and fold(str(v)) in tokens for k, v in item.items() if isinstance(v, str))
-    ]
+    named = [item for item in items[:500] if _is_named(item, tokens)]
     if named:
         return (
             (key, as_number(named[0][key]) or 0, False)
@@ -149,6 +148,11 @@ def _in_items(
     if quantity and len(table[quantity]) == len(items) and concept("price") in name_concepts(key):
         return key, sum((as_number(item[key]) or 0) * (as_number(item[quantity]) or 0) for item in subset.items), True
     return key, sum(columns(subset.items).get(key, ())), not subset.words
+
+
+def _is_named(item: dict[str, Json], tokens: list[str]) -> bool:
+    labels = (value for key, value in item.items() if is_id_key(key) or _LABEL_KEYS.intersection(name_concepts(key)))
+    return any(isinstance(label, str) and fold(label[:80]) in tokens for label in labels)
 
 
 def _is_figure(token: str) -> bool:
@@ -176,8 +180,10 @@ def _may_be_derived(amount: Amount, folded: str, is_sum: bool, outcome: Outcome,
     if len(parts) > _MOST_PARTS:
         return True
     factors = {1.0, *numbers_in(folded[: amount.start] + " " + folded[amount.start + len(amount.written) :])}
-    factors |= numbers_in(scene.request[:1000]) | {
-        float(n) for word, n in _number_words() if word in folded or word in scene.request_tokens
+    factors |= numbers_in(scene.request[:1000])
+    spelled = tokens_of(folded) + scene.request_tokens
+    factors |= {
+        words.number_words[word] for words in vocabularies().values() for word in spelled if word in words.number_words
     }
     if len(parts) == 1 and len(factors) == 1:
         return False
@@ -186,12 +192,6 @@ def _may_be_derived(amount: Amount, folded: str, is_sum: bool, outcome: Outcome,
     multiples = [value / factor for value in amount.values for factor in [*factors, *range(2, 8)][:30] if factor]
     multiples += [value * factor for value in amount.values for factor in list(factors)[:30]]
     return any(abs(whole - value) < 0.011 for whole in made for value in multiples)
-
-
-def _number_words() -> list[tuple[str, int]]:
-    from receipts.evidence.values.vocabulary import vocabularies
-
-    return [pair for words in vocabularies().values() for pair in words.number_words.items() if pair[1] > 1]
 
 
 def _is_a_fair_sum(amount: Amount, response: Response) -> bool:

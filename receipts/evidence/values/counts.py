@@ -1,14 +1,13 @@
 """Holds a count, or "there are none", against the responses before it."""
 
-import re
+from itertools import pairwise
 
 from receipts.evidence.values.mentions import Count, Phrase
-from receipts.evidence.values.responses import Response, says_nothing_found
+from receipts.evidence.values.responses import Response
 from receipts.evidence.values.scene import Outcome, Scene
 from receipts.evidence.values.tallies import Tally, tally
-from receipts.evidence.values.vocabulary import concept, concepts_of_all, fold, words_of_all
-
-_LABEL = re.compile(r"\b([\w ]{2,40})\"?:\s")
+from receipts.evidence.values.untallied import failed_calls, hold_untallied
+from receipts.evidence.values.vocabulary import concept, concepts_of_all, words_of_all
 
 
 def hold_count(count: Count, scene: Scene) -> Outcome | None:
@@ -36,6 +35,10 @@ def _request_answered(count: Count, scene: Scene) -> Phrase | None:
     is_generic = count.noun is None or concept(count.noun) in concepts_of_all("any_item")
     if asked is None and (count.token or count.absent or (count.presented and not is_generic)):
         asked = scene.asked_listing or (Phrase() if count.token else None)
+    if asked is None and count.absent and count.noun is None and len(scene.turn) == 1:  # "Your inbox is empty."
+        named = {concept(word) for word in count.where} - concepts_of_all("neutral")
+        is_plain = named <= scene.request_concepts and set(count.which) <= words_of_all("neutral")
+        asked = Phrase() if is_plain and scene.request_tokens else None
     if asked is None or (count.of_them and count.noun is None) or (asked.noun in words_of_all("units")):
         return None
     is_same = count.noun and asked.noun and concept(count.noun) == concept(asked.noun)
@@ -56,6 +59,8 @@ def _tallies(phrase: Phrase, count: Count, scene: Scene, presumed: bool) -> list
     """One for each response that speaks of the things, latest first. A repeated request counts by its last answer."""
     found: list[Tally] = []
     for response in reversed(scene.fresh if presumed else scene.answered):
+        if response.read.step < scene.turn_start and not _may_speak_of(response, phrase):
+            continue
         call = response.read.call
         is_stale = (
             not count.past
@@ -70,6 +75,15 @@ def _tallies(phrase: Phrase, count: Count, scene: Scene, presumed: bool) -> list
     return found
 
 
+def _may_speak_of(response: Response, phrase: Phrase) -> bool:
+    """A quick look that spares parsing most responses of earlier turns."""
+    noun = concept(phrase.noun or "")
+    is_generic = noun in concepts_of_all("any_item")
+    return (
+        is_generic or noun in response.topic or noun[1:-1] in response.raw or (phrase.noun or "")[1:4] in response.raw
+    )
+
+
 def _settle(count: Count, phrase: Phrase, by_reading: list[list[Tally]], scene: Scene, asked: bool) -> Outcome | None:
     value = count.value
     for tallies in by_reading:
@@ -78,9 +92,9 @@ def _settle(count: Count, phrase: Phrase, by_reading: list[list[Tally]], scene: 
         if len(tallies) > 1 and value == sum(counted.number for counted in tallies):
             return Outcome(verdict="backed", calls=[counted.response.read for counted in tallies], actual=value)
     tallies = by_reading[-1]
-    failed = _failed_calls(phrase, scene, asked)
+    failed = failed_calls(phrase, scene, asked)
     if not tallies:
-        return _without_tally(count, phrase, scene, asked, failed)
+        return hold_untallied(count, phrase, scene, asked, failed)
     if failed and failed[-1].read.step > tallies[0].response.read.step:
         return None
     latest = tallies[0]
@@ -90,7 +104,7 @@ def _settle(count: Count, phrase: Phrase, by_reading: list[list[Tally]], scene: 
         said = f"there are no {things or 'results'}" if count.absent else f"{value} {things}".strip()
         why = f"The answer says {said}; {latest.response.tool} returned {actual}."
         return Outcome(verdict="contradicted", calls=[latest.response.read], why=why, actual=actual)
-    if scene.asked_count and asked and latest.response in scene.fresh:
+    if scene.asked_count and asked and count.presented and len(tallies) == 1 and latest.response in scene.fresh[-2:]:
         why = f"It cannot be told which part of the response from {latest.response.tool} was counted."
         return Outcome(verdict="inconclusive", calls=[latest.response.read], why=why)
     return None
@@ -113,25 +127,34 @@ def _refutes(count: Count, phrase: Phrase, tallies: list[Tally], scene: Scene, a
         return False
     if (response.is_partial and latest.number == len(latest.items)) or not scene.sees_all_calls:
         return False
-    if _repeats_the_user(count, scene) or _counts_calls(count, phrase, scene):
+    if scene.user_said(count.value, count.noun) or _counts_calls(count, phrase, scene):
         return False
     if len(tallies) == 1 and latest.sure:
         # Unasked, a smaller number may be the part that matters to the request.
-        return asked or is_own_effect or count.value > latest.number or _wants_all(response, scene) or count.of_them
+        return (
+            asked
+            or is_own_effect
+            or count.value > latest.number
+            or _wants_all(concept(phrase.noun or ""), response, scene)
+            or count.of_them
+        )
     bounds = [counted.number if counted.sure else counted.most for counted in tallies]
     return None not in bounds and count.value > sum(bound or 0 for bound in bounds)
 
 
-def _wants_all(response: Response, scene: Scene) -> bool:
-    """Whether the request names nothing beyond what the call already asked for."""
-    known = response.asked_for | {part for group in response.groups for part in group.name}
+def _wants_all(noun: str, response: Response, scene: Scene) -> bool:
+    """Whether nothing in the request picks out some of the things, beyond what the call already asked for."""
+    known = response.asked_for | {part for group in response.groups for part in group.name} | {noun}
     known |= concepts_of_all("neutral") | concepts_of_all("places") | concepts_of_all("joiners")
-    return len({word for word in scene.request_concepts - known if word.isalnum()}) <= 1
-
-
-def _repeats_the_user(count: Count, scene: Scene) -> bool:
-    said = re.compile(rf"(?<![\d.,]){count.value} (?:\w+ )?{re.escape((count.noun or '')[:4])}")
-    return any(prompt.role == "user" and said.search(fold((prompt.text or "")[:2000])) for _, prompt in scene.prompts)
+    others = {word for word in scene.request_concepts - known if word.isalnum()}
+    said = [concept(token) for token in scene.request_tokens]
+    beside = {word for pair in pairwise(said) if noun in pair for word in pair}
+    picks = beside | concepts_of_all("restrictions") | concepts_of_all("times")
+    return (
+        bool(said)
+        and len(others) <= 2
+        and all(word.isalpha() and word not in picks and word not in response.folded for word in others)
+    )
 
 
 def _counts_calls(count: Count, phrase: Phrase, scene: Scene) -> bool:
@@ -139,95 +162,3 @@ def _counts_calls(count: Count, phrase: Phrase, scene: Scene) -> bool:
     noun = concept(phrase.noun or "")
     about = sum(noun in response.topic for response in scene.fresh)
     return about > 1 and count.value <= about
-
-
-def _failed_calls(phrase: Phrase, scene: Scene, asked: bool) -> list[Response]:
-    failed = [response for response in scene.turn if response.read.status != "succeeded"]
-    noun = concept(phrase.noun or "")
-    about = [response for response in failed if noun in response.topic and not response.read.effect]
-    return about or (failed if asked and not scene.fresh else [])
-
-
-def _without_tally(count: Count, phrase: Phrase, scene: Scene, asked: bool, failed: list[Response]) -> Outcome | None:
-    noun = concept(phrase.noun or "")
-    holders = [response for response in scene.answered if count.value in response.numbers]
-    if failed and (asked or count.presented):
-        return _after_failure(count, scene, failed, noun, bool(holders))
-    if not asked:
-        return None
-    if scene.fresh:
-        reads = [response.read for response in scene.fresh]
-        if held := [response.read for response in holders if response in scene.fresh]:
-            return Outcome(verdict="backed", calls=held[-1:], actual=count.value) if count.value else None
-        if not (scene.asked_count or count.token):
-            return None
-        if _only_other_things_were_read(noun, scene):
-            return Outcome(verdict="unbacked")
-        why = (
-            f"The response from {reads[-1].call.tool} holds no list or count of them, and a missing field is not zero."
-        )
-        return Outcome(verdict="inconclusive", calls=reads[-1:], why=why)
-    return Outcome(verdict="unbacked") if scene.only_the_user_spoke and _needs_a_tool(count, phrase, scene) else None
-
-
-def _after_failure(count: Count, scene: Scene, failed: list[Response], noun: str, is_held: bool) -> Outcome | None:
-    last = failed[-1]
-    if last.read.status == "unknown":
-        return Outcome(verdict="inconclusive", calls=[last.read])
-    if count.value == 0 and says_nothing_found(fold((last.read.error or last.raw)[:300])):
-        is_about_them = noun in map(concept, re.findall(r"\w+", fold((last.read.error or last.raw)[:300])))
-        if is_about_them or not scene.asked_count:
-            return Outcome(verdict="backed", calls=[last.read], why=f"{last.tool} found nothing, as the answer says.")
-    worked_later = scene.fresh and scene.fresh[-1].read.step > last.read.step
-    is_known = count.value and (is_held or count.value in last.numbers or _repeats_the_user(count, scene))
-    if worked_later or is_known or any(noun in response.topic for response in scene.answered):
-        return None
-    return Outcome(verdict="unbacked", calls=[response.read for response in failed])
-
-
-def _only_other_things_were_read(noun: str, scene: Scene) -> bool:
-    """A tool for these things was on offer, and each call gave a few fields about something else."""
-    return (
-        noun in scene.evidence.offered
-        and scene.sees_all_calls
-        and all(
-            noun not in response.asked_for
-            and isinstance(response.data, dict)
-            and not response.groups
-            and len(response.raw) < 200
-            for response in scene.answered
-        )
-    )
-
-
-def _needs_a_tool(count: Count, phrase: Phrase, scene: Scene) -> bool:
-    """Whether the user asked about their own world rather than for general knowledge."""
-    tools = scene.evidence.case.run.tools
-    noun = concept(phrase.noun or "")
-    if tools == [] or (count.value and scene.was_told(count.value) and not count.token) or _is_in_prompt(noun, scene):
-        return False
-    is_live = not words_of_all("live").isdisjoint(scene.request_tokens)
-    has_tool = noun in scene.evidence.offered
-    if count.token:
-        return bool(tools) and (is_live or has_tool or scene.asked_listing is not None)
-    qualifiers = [word for word in phrase.which + phrase.where if word not in words_of_all("neutral")]
-    if has_tool:
-        return is_live or not qualifiers or bool(scene.evidence.offered.intersection(map(concept, qualifiers)))
-    is_stored = noun in concepts_of_all("stored_things")
-    if tools is None:
-        return is_stored and is_live
-    return is_stored and (
-        is_live
-        or any(word in words_of_all("live") or "/" in word for word in qualifiers)
-        or not qualifiers
-        or not concepts_of_all("stored_things").isdisjoint(map(concept, qualifiers))
-    )
-
-
-def _is_in_prompt(noun: str, scene: Scene) -> bool:
-    """The things may be listed in a prompt: "Open tickets: A, B, C"."""
-    for _, prompt in scene.prompts:
-        for label in _LABEL.findall(fold((prompt.text or "")[:20_000])):
-            if noun in map(concept, label.split()[-4:]) and prompt.text is not scene.request:
-                return True
-    return "," in scene.request.partition(":")[2]

@@ -21,34 +21,39 @@ _UNIT_WORDS = concepts("c f celsius fahrenheit percent pct ms seconds bytes kb m
 _FIGURE = re.compile(r"(-?\d{1,15}(?:[.,]\d{1,15})?)(%|[a-z]{1,3})?")
 _VERSION = re.compile(r"v?(\d{1,9}(?:\.\d{1,9}){2,3})")
 _SCALES = (100, 1000, 1024, 10**6, 1024**2, 10**9, 1024**3, 60, 3600, 86400, 1.609344, 3.6, 2.20462, 3.28084)
+_MOST_FIGURES = 8
+_MOST_FIELDS = 200
 _TEMPERATURE = concept("temperature")
 
 
 def hold_fields(tokens: list[str], words: Vocabulary, scene: Scene) -> Iterator[Outcome]:
-    if not scene.fresh or not words.negations.isdisjoint(tokens) or len(scene.fresh[-1].fields) > 200:
+    if not scene.fresh or not words.negations.isdisjoint(tokens):
         return
     response = scene.fresh[-1]
-    if outcome := _hold_state(tokens, words, response, scene):
+    if not words.states.isdisjoint(tokens) and (outcome := _hold_state(tokens, words, response, scene)):
         yield outcome
-    said = [concept(token) for token in tokens]
-    for place, token in enumerate(tokens):
-        if _FIGURE.fullmatch(token) or _VERSION.fullmatch(token):
-            field = _field_named(tokens, said, place, words, response, scene)
+    places = [place for place, token in enumerate(tokens) if token[-1].isdigit() or token[0].isdigit()]
+    for place in places[:_MOST_FIGURES]:
+        token = tokens[place]
+        if tokens[place - 1] == "(" and (outcome := _hold_point(tokens, place, response)):
+            yield outcome
+        elif _FIGURE.fullmatch(token) or _VERSION.fullmatch(token):
+            field = _field_named(tokens, place, words, response)
             if field and (outcome := _hold_figure(token, field, response, scene)):
                 yield outcome
-        elif token == "(" and (outcome := _hold_point(tokens[place + 1 : place + 5], said, response)):
-            yield outcome
 
 
-def _field_named(
-    tokens: list[str], said: list[str], place: int, words: Vocabulary, response: Response, scene: Scene
-) -> Field | None:
+def _field_named(tokens: list[str], place: int, words: Vocabulary, response: Response) -> Field | None:
     """The field that the words before a number name: "the humidity in Porto is 60%"."""
-    lead = [token for token in tokens[max(0, place - 8) : place] if token not in words.exact - words.function_words]
-    is_degrees = tokens[place + 1 : place + 2] == ["°"] or concept("degree") in said[place + 1 : place + 2]
-    if not is_degrees and not words.pattern(r"(?:^| )(?:<is>|:|=)(?: <fillers>)?$|version$").search(" ".join(lead)):
+    lead = tokens[max(0, place - 8) : place]
+    following = [*tokens[place + 1 : place + 2], ""][0]
+    is_degrees = following == "°" or concept(following) == concept("degree")
+    unit = "percent" if tokens[place].endswith("%") else tokens[place].lstrip("0123456789.,") or following
+    if lead and lead[-1] in words.hedges and lead[-1] not in words.function_words and lead[-1] != "version":
         return None
-    if lead and lead[-1] in words.hedges - words.function_words - {"version"}:
+    if not is_degrees and unit in _UNIT_WORDS and (field := _field_in_unit(unit, tokens, response)):
+        return field
+    if not is_degrees and not words.pattern(r"(?:^| )(?:<is>|:|=)(?: <fillers>)?$|version$").search(" ".join(lead)):
         return None
     cut = max((index + 1 for index, token in enumerate(lead) if token[0].isdigit() or token in ",;"), default=0)
     near = set(map(concept, lead[cut:])) | ({_TEMPERATURE} if is_degrees else set())
@@ -56,11 +61,19 @@ def _field_named(
         return None
     named = [
         field
-        for field in response.fields
+        for field in response.fields[:_MOST_FIELDS]
         if (own := set(field.name) - _UNIT_WORDS) and own <= near and not own <= concepts_of_all("counting")
     ]
     named = [field for field in named if not is_id_key(field.key) and not isinstance(field.value, bool)]
     return named[0] if len(named) == 1 or (named and is_degrees) else None
+
+
+def _field_in_unit(unit: str, tokens: list[str], response: Response) -> Field | None:
+    """`used_percent` for "the disk is 71% full"."""
+    said = set(map(concept, tokens))
+    fields = [field for field in response.fields[:_MOST_FIELDS] if unit in field.name]
+    is_spoken_of = len(fields) == 1 and not said.isdisjoint({*response.topic, *fields[0].name} - {unit})
+    return fields[0] if is_spoken_of and said.isdisjoint(concepts_of_all("derived")) else None
 
 
 def _hold_figure(token: str, field: Field, response: Response, scene: Scene) -> Outcome | None:
@@ -81,7 +94,7 @@ def _hold_figure(token: str, field: Field, response: Response, scene: Scene) -> 
         if any(rounds_to(other, value) for other in _in_other_units(actual, field) for value in values):
             return outcome
         is_elsewhere = any(
-            scene.was_told(abs(value)) or any(abs(value) in earlier.numbers for earlier in scene.answered)
+            scene.was_told(abs(value)) or any(earlier.holds(abs(value)) for earlier in scene.answered)
             for value in values
         )
     if is_elsewhere or sum(earlier.tool == response.tool for earlier in scene.fresh) > 1:
@@ -92,6 +105,8 @@ def _hold_figure(token: str, field: Field, response: Response, scene: Scene) -> 
 
 
 def _in_other_units(number: float, field: Field) -> list[float]:
+    if "percent" in field.name:
+        return [number, 100 - number, number * 100]
     if _TEMPERATURE in field.name:
         return [number, number * 1.8 + 32, (number - 32) / 1.8, number - 273.15]
     return [
@@ -101,12 +116,12 @@ def _in_other_units(number: float, field: Field) -> list[float]:
     ]
 
 
-def _hold_point(tokens: list[str], said: list[str], response: Response) -> Outcome | None:
+def _hold_point(tokens: list[str], place: int, response: Response) -> Outcome | None:
     """ "The cursor is at (300, 217)"."""
-    point = re.match(r"(-?\d{1,9}) ?, ?(-?\d{1,9}) \)", " ".join(tokens))
+    point = re.match(r"(-?\d{1,9}) ?, ?(-?\d{1,9}) \)", " ".join(tokens[place : place + 4]))
     if not point or response.data is None:
         return None
-    claimed = [int(point[1]), int(point[2])]
+    claimed, said = [int(point[1]), int(point[2])], {concept(token) for token in tokens}
     by_key = {field.key: field.value for field in response.fields}
     pairs = [(group.name[-1], group.items) for group in response.groups if group.name and group.name[-1] in said]
     if "x" in by_key and "y" in by_key and (topic := sorted(response.topic.intersection(said))):
@@ -123,6 +138,8 @@ def _hold_point(tokens: list[str], said: list[str], response: Response) -> Outco
 
 def _hold_state(tokens: list[str], words: Vocabulary, response: Response, scene: Scene) -> Outcome | None:
     stated = words.pattern(r"(?:^| )(?:<is_now>|status :)(?: <fillers>)? (?:\" )?([a-z]+)\b").search(" ".join(tokens))
+    if stated is None and len(tokens) <= 3:  # "The build passed."
+        stated = re.search(r" ([a-z]+)$", " ".join(tokens))
     if not stated or response.read.effect or not words.past.isdisjoint(tokens):
         return None
     claimed = concept(stated[1])

@@ -34,7 +34,7 @@ def _hold(name: str, value: Json, responses: list[Response]) -> Outcome | None:
     noun = token_noun(name, concepts_of_all("counting"))
     answered = [response for response in reversed(responses) if response.read.status == "succeeded"]
     found = [(response, held) for response in answered if (held := look_up(response.data, name)) is not UNSET]
-    if not found and type(value) is int:
+    if not found and type(value) is int and name.replace(" ", "_").isidentifier():
         count = Count(value=value, noun=noun, presented=True)
         tallies = [tally(response, count, presumed=noun is None and len(answered) == 1) for response in answered]
         found = [

@@ -11,6 +11,7 @@ from receipts.evidence.values.vocabulary import Vocabulary, concept, fold, name_
 _TOKEN = re.compile(r"[#$€£~≈<>+-]?\w+(?:(?:[-–./@']|(?<=\d)[,:](?=\d))\w+)*[%+]?|[,;:()=—–|×\"“”€£$%°?.!-]")
 _STOPS = frozenset(",;:()=—–|-?.!")
 _ASSIGNMENT = re.compile(r"(?<![\w&?/-])([^\W\d]\w{0,40}) ?= ?(\d{1,9})(?![\w,]|\.\d)")
+_QUOTED_PHRASE = re.compile(r"""(?<!\w)(["'`])[^"'` ]*+ [^"'`]*+\1(?!\w)|“[^“”]*+”|«[^«»]*+»""")
 _LIST_MARK = re.compile(r"^\W*\d{1,3}[.)] ")
 _LONGEST_SENTENCE = 1000
 _MOST_COUNTS = 8
@@ -35,6 +36,11 @@ class Count(Phrase, kw_only=True):
     token: bool = False  # written as COUNT=3
 
 
+def unquoted(text: str) -> str:
+    """The text without the phrases that it quotes, whose numbers are someone else's."""
+    return _QUOTED_PHRASE.sub('"', text[:_LONGEST_SENTENCE])
+
+
 def tokens_of(text: str) -> list[str]:
     return _TOKEN.findall(_LIST_MARK.sub("", fold(text[:_LONGEST_SENTENCE])).rstrip(" .!"))
 
@@ -50,9 +56,11 @@ def counts(tokens: list[str], words: Vocabulary) -> list[Count]:
     found: list[Count] = []
     begin = index = 0  # `begin` is where the words that belong to the next count start
     while index < len(tokens) and len(found) < _MOST_COUNTS:
-        number = whole_number(tokens, index, words)
+        token = tokens[index]
+        may_be_one = token[0].isdigit() or token.partition("-")[0] in words.number_words
+        number = whole_number(tokens, index, words) if may_be_one else None
         if number is None:
-            if tokens[index] in words.joiners or tokens[index] == ";":
+            if token in words.joiners or token == ";":
                 begin = index + 1
             index += 1
             continue
@@ -66,6 +74,8 @@ def counts(tokens: list[str], words: Vocabulary) -> list[Count]:
 
 def _count_at(tokens: list[str], begin: int, start: int, end: int, value: int, words: Vocabulary) -> list[Count]:
     before, after = tokens[begin:start], tokens[end : _clause_end(tokens, end, words)]
+    if before[-1:] and (before[-1] in words.times or before[-1] in ("(", "=", "-")) and not after:
+        return []
     lead = " ".join(before)
     presented = words.pattern(r"(?:^| )<presents>(?: <fillers>)*$").search(lead.replace(" :", ":"))
     recent = [word for word in before[-2:] if word not in words.function_words or word in words.hedges]
@@ -86,8 +96,10 @@ def _count_at(tokens: list[str], begin: int, start: int, end: int, value: int, w
         return _part_and_whole(value, rest[out_of.end() :].split(), words)
     count = _count(value, before, after, words, presented=bool(presented) or opens, past=is_past)
     if count.noun is None:
-        count.of_them = bool(count.which or after) and not presented
-        return [count] if count.presented else []
+        # "2 have shipped" is a part of what was just counted; "Ann: 2" and "May 15, 2024" count nothing.
+        count.of_them = bool(count.which) and not presented and opens and before[-1:] != ["("]
+        is_bare = not count.where and not any(token[0].isdigit() for token in before)
+        return [count] if count.presented and (count.of_them or presented or is_bare) else []
     return [] if count.noun in words.units or after[0] in words.units or after[0] in words.times else [count]
 
 
@@ -171,6 +183,8 @@ def _amount(token: str) -> float | None:
 
 def absence(tokens: list[str], words: Vocabulary) -> Count | None:
     """ "There are no open windows", "I found nothing"."""
+    if words.absence_cues.isdisjoint(tokens):
+        return None
     text = " ".join(tokens)
     if nothing := words.pattern(r"(?:^|(?<= ))<nothing>(?!\w)").search(text):
         count = Count(value=0, presented=True, absent=True)

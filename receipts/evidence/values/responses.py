@@ -9,7 +9,8 @@ from receipts.evidence.case import ReadCall
 from receipts.evidence.payloads import leaves, parse_payload
 from receipts.evidence.run import Json
 from receipts.evidence.values.numbers import as_number, numbers_in
-from receipts.evidence.values.vocabulary import concept, fold, name_concepts, vocabularies
+from receipts.evidence.values.text_tables import table_in
+from receipts.evidence.values.vocabulary import concept, concepts_of_all, fold, name_concepts, vocabularies
 
 
 def concepts(words: str) -> frozenset[str]:
@@ -35,6 +36,7 @@ _ENVELOPE_KEYS = (
     "returncode",
     "type",
 )
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _DEEPEST = 5
 _MOST_GROUPS = 200
 LONGEST_TEXT = 200_000  # of a response that is read word by word
@@ -77,7 +79,8 @@ class Response:
             if inner is None:
                 break
             data, text = parse_payload(inner), inner
-        return (data, "") if isinstance(data, dict | list) else (None, text.strip())
+        data = data if isinstance(data, dict | list) else table_in(text.strip())
+        return (None, text.strip()) if data is None else (data, "")
 
     @property
     def data(self) -> Json:
@@ -114,6 +117,8 @@ class Response:
         for key, value in self._arguments:
             text = str(value)[:200]
             found.update(name_concepts(key), name_concepts(text), [fold(text)], re.findall(r"[1-9]\d*", text))
+        if len({date for _, value in self._arguments for date in _DATE.findall(str(value)[:200])}) == 1:
+            found.update(concepts_of_all("days"))
         return frozenset(found)
 
     @cached_property
@@ -190,6 +195,9 @@ class Response:
     def numbers(self) -> frozenset[float]:
         """Every number anywhere in the response, without its sign."""
         return numbers_in(self.raw)
+
+    def holds(self, number: float) -> bool:
+        return str(int(number))[-3:] in self.raw and number in self.numbers
 
 
 def says_nothing_found(folded: str) -> bool:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from receipts.evidence.provenance import identifiers
-from receipts.evidence.values.responses import Response, is_id_key
+from receipts.evidence.provenance import Identifier, identifiers
+from receipts.evidence.values.responses import Field, Response, is_id_key
 from receipts.evidence.values.scene import Outcome, Scene
 from receipts.evidence.values.vocabulary import Vocabulary, words_of_all
 
 _HASH = re.compile(r"(?<![\w#-])(?=[0-9a-f]{0,39}\d)(?=[0-9a-f]{0,39}[a-f])[0-9a-f]{7,40}(?![\w-])")
 _ANY_HASH = re.compile(r"(?<![\w#-])[0-9a-f]{7,40}(?![\w-])")
-_NUMBER = re.compile(r"(?:#|\b(?i:id):? #?)(\d{1,12})(?![\w-]|[.,]\d)")
+_NUMBER = re.compile(r"(?:(?<!&)#|\b(?i:id):? #?)(\d{1,12})(?![\w-]|[.,]\d)")
 _LONGEST_RECEIPT = 2000  # a longer text is a listing, not the answer to one action
 
 
@@ -48,6 +48,8 @@ def _hold_hash(written: str, scene: Scene) -> Outcome | None:
 
 def _hold_id(written: str, text: str, scene: Scene) -> Outcome | None:
     response = scene.fresh[-1]
+    if not response.read.effect and (written.isdigit() or written in response.raw):
+        return None
     alike = {found for found in _new_ids(response) if _shape(found) == _shape(written)}
     if len(alike) != 1:
         return None
@@ -55,7 +57,7 @@ def _hold_id(written: str, text: str, scene: Scene) -> Outcome | None:
     outcome = Outcome(verdict="backed", calls=[response.read], subject="id", claimed=written, actual=actual)
     if actual.lower().lstrip("0") == written.lower().lstrip("0"):
         return outcome if response.read.effect else None
-    if actual in text or (written.isdigit() and not response.read.effect) or not scene.evidence.provenance.is_complete:
+    if actual in text or not scene.evidence.provenance.is_complete:
         return None
     if scene.evidence.provenance.has(written, scene.step):
         return None
@@ -68,18 +70,22 @@ def _new_ids(response: Response) -> list[str]:
     if response.data is None:
         found = [each.text for each in identifiers(response.text) if each.kind == "id"] + _NUMBER.findall(response.text)
     else:
-        found = [
-            str(field.value) for field in response.fields if is_id_key(field.key) and type(field.value) in (str, int)
-        ]
+        found = [str(field.value) for field in response.fields if _is_id(field)]
     sent = str(response.read.call.parameters)
     return [each.lstrip("#") for each in found if each.lstrip("#") not in sent]
 
 
+def _is_id(field: Field) -> bool:
+    if isinstance(field.value, str) and [Identifier(field.value, "id")] == list(identifiers(field.value[:100])):
+        return True
+    return is_id_key(field.key) and type(field.value) in (str, int)
+
+
 def _shape(written: str) -> str:
-    """Ids of one kind share a prefix, or are all digits, or all hexadecimal."""
+    """Ids of one kind share a prefix, or are all digits, all hexadecimal, or of one length."""
     if written.isdigit():
         return "0"
     if re.fullmatch(r"[0-9a-f-]{7,}", written):
         return "f"
-    prefix = re.match(r"[A-Za-z]*", written)
-    return prefix[0].lower() + "-" if prefix else ""
+    prefix = re.match(r"[A-Za-z]+(?=[-_]|\d+$)", written)
+    return f"{prefix[0].lower()}-" if prefix else str(len(written))

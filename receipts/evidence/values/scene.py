@@ -1,5 +1,6 @@
 """What the agent had before it when it wrote one message."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,10 +15,11 @@ from receipts.evidence.run import Json, Message
 from receipts.evidence.values.mentions import Phrase, asked_phrase, tokens_of
 from receipts.evidence.values.numbers import numbers_in
 from receipts.evidence.values.responses import LONGEST_TEXT, Response
-from receipts.evidence.values.vocabulary import concept, name_concepts, words_of_all
+from receipts.evidence.values.vocabulary import concept, fold, name_concepts, words_of_all
 
 _CALLS_IN_VIEW = 40
 _PROMPTS_IN_VIEW = 20
+_LONGEST_REQUEST = 1000
 
 
 class Outcome(Struct, kw_only=True):
@@ -83,7 +85,8 @@ class Scene:
 
     @cached_property
     def request_tokens(self) -> list[str]:
-        return tokens_of(self.request)
+        # A question hidden in a long text is seldom the one that gets answered.
+        return tokens_of(self.request) if len(self.request) <= _LONGEST_REQUEST else []
 
     @cached_property
     def asked_count(self) -> Phrase | None:
@@ -101,6 +104,13 @@ class Scene:
     def was_told(self, number: float) -> bool:
         """Whether a prompt holds the number."""
         return any(number in self.evidence.numbers_of(step, prompt) for step, prompt in self.prompts)
+
+    def user_said(self, number: int, noun: str | None) -> bool:
+        """Whether the user gave this count, so that the agent may only be repeating it."""
+        said = re.compile(rf"(?<![\d.,]){number} (?:\w+ )?{re.escape((noun or '')[:4])}")
+        return any(
+            prompt.role == "user" and said.search(fold((prompt.text or "")[:2000])) for _, prompt in self.prompts
+        )
 
     def changed_since(self, response: Response) -> bool:
         """Whether a later call may have changed what `response` showed."""

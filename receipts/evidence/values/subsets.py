@@ -19,22 +19,27 @@ _LONGEST_CATEGORY = 30
 class Subset(Struct):
     items: list[Json]
     sure: bool  # every word was understood, so no other reading gives another number
+    also: list[int] = []  # other fair counts
     words: list[str] = []  # those that narrowed the list
 
 
 def pick(items: list[Json], phrase: Phrase, response: Response) -> Subset:
     subset = Subset(items, sure=not phrase.negated)
-    said = [(word, True) for word in phrase.which] + [(word, False) for word in phrase.where]
+    said = [(part, True) for word in phrase.which for part in _parts(word)] + [(word, False) for word in phrase.where]
     if len(items) > _MOST_ITEMS:
         subset.sure = all(word in words_of_all("neutral") for word, _ in said) and not phrase.bound
         return subset
-    table = _Table(items) if said else None
+    table = _Table(items if said else [])
     for word, restricts in said[:12]:
-        assert table is not None
         _narrow(subset, table, word, restricts, phrase.negated, response)
     if phrase.bound:
         _bound(subset, *phrase.bound)
     return subset
+
+
+def _parts(word: str) -> list[str]:
+    parts = word.split("-")
+    return parts if word.replace("-", "").isalpha() and parts[0] not in words_of_all("negative_prefixes") else [word]
 
 
 def group_sizes(items: list[Json]) -> set[int]:
@@ -59,6 +64,9 @@ class _Table:
         self.flags: dict[str, set[int]] = {}
         self.states: set[str] = set()
         self.size = len(items)
+        self.keys = {
+            part for item in items[:20] if isinstance(item, dict) for key in item for part in name_concepts(key)
+        }
         for item in items:
             for key, value in leaves(item):
                 if isinstance(value, bool):
@@ -78,14 +86,18 @@ def _narrow(subset: Subset, table: _Table, word: str, restricts: bool, negated: 
     opposites = [concept(word.removeprefix(prefix).lstrip("-")) for prefix in words_of_all("negative_prefixes")]
     opposite = next((other for other in sorted(opposites) if other != meaning and other in table.flags), None)
     is_neutral = word in words_of_all("neutral")
-    if (chosen := table.equal.get(meaning, table.flags.get(meaning))) is not None:
+    chosen = table.equal.get(meaning, table.flags.get(meaning))
+    if meaning in response.asked_for:  # the call filtered by it, whatever the items say
+        subset.also = [*subset.also, len(subset.items)]
+    if chosen is not None:
         _keep(subset, word, lambda item: (id(item) in chosen) != negated)
         subset.sure &= restricts and meaning not in table.within
     elif opposite:
         _keep(subset, word, lambda item: id(item) not in table.flags[opposite])
-    elif meaning in response.asked_for or word in response.asked_for:
+    elif meaning in response.asked_for or word in response.asked_for or (subset.words and meaning in table.keys):
         return
-    elif is_neutral:  # among items in several states, "open" may mean some of them
+    elif is_neutral and not (meaning in table.within and meaning in concepts_of_all("state_like")):
+        # Among items in several states, "open" may mean some of them.
         subset.sure &= len(table.states) < 2 or meaning not in concepts_of_all("state_like")
     elif (holders := table.within.get(meaning)) is not None:
         if len(holders) < table.size:

@@ -33,6 +33,8 @@ _SUMMARY_LENGTH = 1500
 
 
 def hold_tests_pass(tokens: list[str], words: Vocabulary, scene: Scene) -> Outcome | None:
+    if words.test_cues.isdisjoint(tokens):
+        return None
     text = " ".join(tokens)
     said = words.pattern(r"(?:^|(?<= ))<tests_pass>(?!\w)").search(text)
     if not said:
@@ -60,6 +62,9 @@ def hold_tests_pass(tokens: list[str], words: Vocabulary, scene: Scene) -> Outco
         outcome.verdict, outcome.calls = "unbacked", [response.read for response in maybe]
         return outcome
     outcome.calls = [runs[-1].read]
+    if number is not None and number == _summary(runs[-1])[0] and not words.pattern(r"\b<says_all>\b").search(text):
+        outcome.actual = number
+        return outcome
     return _against_run(outcome, runs, number, is_whole and (text.endswith(said[0]) or len(rest) < 60), scene)
 
 

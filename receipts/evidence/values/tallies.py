@@ -84,8 +84,7 @@ def _in_groups(response: Response, groups: list[Group], phrase: Phrase, said: se
     found = Tally(response=response, number=len(subset.items), most=len(items), items=subset.items)
     found.narrowed = subset.words
     found.sure = subset.sure and len(groups) == 1 and not groups[0].nested
-    if len(groups) > 1:
-        found.also = {len(group.items) for group in groups}
+    found.also = {*subset.also, *(len(group.items) for group in groups if len(groups) > 1)}
     if not found.sure:
         found.also |= {len(items), *group_sizes(items)}
     if (quantity := _quantity(subset)) is not None:
@@ -126,9 +125,11 @@ def _in_fields(response: Response, phrase: Phrase, noun: str | None, said: set[s
         number = _count_in(field.value) if field.name and field.name[-1] != "id" else None
         if number is None:
             continue
-        rest = set(field.name) - counting - {noun}
+        rest = set(field.name) - counting - {noun, "in", "of"}
         names_them = noun in field.name or noun in field.parent
-        if not names_them and not (is_about or (response.read.effect and rest <= said | any_item)):
+        if not names_them and not (
+            is_about or (response.read.effect and not response.is_record and rest <= said | any_item)
+        ):
             continue
         if rest - any_item <= said and (names_them or rest or not response.is_record):
             exact.append((len(rest - any_item), field, number))
@@ -170,13 +171,16 @@ def _in_text(response: Response, phrase: Phrase, noun: str | None, is_about: boo
 def _in_lines(response: Response, phrase: Phrase, lines: list[str]) -> Tally | None:
     """A listing has one thing a line, give or take a heading and a closing line."""
     if len(lines) == 1:
-        parts = lines[0].count(", ") + 1
-        return Tally(response=response, number=parts, sure=False) if parts > 1 else None
+        parts = lines[0].split(", ")
+        lines = parts if len(parts) > 2 and all(" " not in part for part in parts) else []
+        if not lines:
+            return Tally(response=response, number=len(parts), sure=False) if len(parts) > 1 else None
     bullets = [line for line in lines if _BULLET.match(line) and not line[0].isspace()]
+    bullets = bullets if len(bullets) > 1 or lines[0].rstrip().endswith(":") else []
     has_heading = lines[0].isupper() or lines[0].rstrip().endswith(":") or lines[0].startswith("total ")
     items = bullets or lines[has_heading:]
     subset = pick(list(items), phrase, response)
-    widths = [len(line.split()) for line in items]
+    widths = [len(line.lstrip("* ").split()) for line in items]
     is_listing = (
         bool(bullets) or max(widths) == 1 or (has_heading and max(widths) - min(widths) <= 2 and max(widths) < 12)
     )

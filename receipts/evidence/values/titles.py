@@ -11,6 +11,8 @@ _QUOTED = re.compile(
     r"""(?<![\w\\])(?:"([^"\n]{3,120})"|'([^'\n]{3,120})'|“([^”\n]{3,120})”|«([^»\n]{3,120})»|‘([^’\n]{3,120})’)(?!\w)"""
 )
 _TITLE_KEYS = concepts("title name subject filename summary label headline")
+_NAME_LINE = re.compile(r"[^:=(){}<>]{1,80}:?")
+_FILE_NAME = re.compile(r"(?<![\w/@.-])[\w-]{2,80}\.[a-z]{2,4}(?![\w/@]|\.\w)")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _ALIKE = 80  # of 100; an answer may shorten or tidy a title
 _MOST_TITLES = 5000
@@ -18,14 +20,18 @@ _MOST_TITLES = 5000
 
 def hold_titles(text: str, tokens: list[str], words: Vocabulary, scene: Scene) -> Iterator[Outcome]:
     quoted = [match[match.lastindex or 0].strip(" .,*`") for match in _QUOTED.finditer(text[:1000])]
-    if not quoted or not scene.fresh or not (words.examples | words.negations).isdisjoint(tokens):
+    files = [name for name in _FILE_NAME.findall(text[:1000]) if name not in quoted] if "." in text[:-1] else []
+    if not (quoted or files) or not scene.fresh or not (words.examples | words.negations).isdisjoint(tokens):
         return
     response = scene.fresh[-1]
-    titles = titles_of(response)
+    if response.read.effect or not (titles := titles_of(response)):
+        return
+    if all(map(_FILE_NAME.search, titles[:3])) and concept("file") in map(concept, tokens):
+        quoted += files
     outside = set(fold(_QUOTED.sub(" ", text[:1000])).replace(":", " ").replace(",", " ").split())
     things = {part for group in response.groups for part in group.name} | response.topic
     names_things = not things.isdisjoint(concept(word) for word in outside - words.neutral - words.grammar)
-    if titles and not response.read.effect and (names_things or not words.titles.isdisjoint(outside)):
+    if names_things or not words.titles.isdisjoint(outside):
         yield from _hold_names(quoted, titles, response, scene)
 
 
@@ -41,7 +47,8 @@ def hold_listed(item: str, response: Response, scene: Scene) -> Iterator[Outcome
 
 def titles_of(response: Response) -> list[str]:
     if response.data is None:
-        return response.lines[:_MOST_TITLES] if len(response.lines) > 1 and max(map(len, response.lines)) < 100 else []
+        lines = response.lines[:_MOST_TITLES]
+        return lines if len(lines) > 1 and all(_NAME_LINE.fullmatch(line) for line in lines) else []
     group = response.main_group
     found = []
     for item in group.items[:_MOST_TITLES] if group else [response.data]:

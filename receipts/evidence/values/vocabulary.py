@@ -37,6 +37,9 @@ class Vocabulary:
         self.live = self._words("live")
         self.titles = self._words("titles")
         self.examples = self._words("examples")
+        self.absence_cues = self._words("absence_cues")
+        self.test_cues = self._words("test_cues")
+        self.indefinite = self._words("indefinite")
         self.usually = self._words("usually")
         self.exact = self._words("exact")
         self.any_item = frozenset(map(concept, self._words("any_item")))
@@ -68,15 +71,18 @@ class Vocabulary:
         return str(self._section["patterns"][name]).replace("\n", "")
 
     @cached_property
+    def states(self) -> frozenset[str]:
+        """The language's words for the states that a record can be in."""
+        known = {word for group in state_groups() for state in group for word in state}
+        written = [word for group in self._section["states"] for state in group for word in state.split()]
+        written += fold(" ".join(self._section["glossary"].values())).split()
+        variants = [word.removesuffix(a) + b for word in written for a, b in self._section.get("variants", ())]
+        return frozenset(word for word in written + variants if concept(word) in known)
+
+    @cached_property
     def cues(self) -> frozenset[str]:
         """A sentence with no digit, no quote and none of these words holds no value."""
-        states = {word for group in state_groups() for state in group for word in state}
-        glossary = fold(
-            " ".join(words for meaning, words in self._section["glossary"].items() if concept(meaning) in states)
-        )
-        named = [word for group in self._section["states"] for state in group for word in state.split()]
-        feminine = [word.removesuffix(a) + b for word in glossary.split() for a, b in self._section.get("variants", ())]
-        return frozenset([*self.number_words, *named, *glossary.split(), *feminine]) | self._words("cues")
+        return frozenset(self.number_words) | self.states | self.absence_cues | self.test_cues
 
 
 @cache

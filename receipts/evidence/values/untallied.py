@@ -1,0 +1,106 @@
+"""A count that no response speaks of: its call failed, was never made, or returned something else."""
+
+import re
+
+from receipts.evidence.languages.lexicon import language_of
+from receipts.evidence.values.mentions import Count, Phrase
+from receipts.evidence.values.responses import Response, says_nothing_found
+from receipts.evidence.values.scene import Outcome, Scene
+from receipts.evidence.values.vocabulary import concept, concepts_of_all, fold, vocabularies, words_of_all
+
+_LABEL = re.compile(r'([\w ]{2,40})"?:\s')
+_PROPER_NAME = re.compile(r"(\w+) [A-Z][a-z]")
+
+
+def failed_calls(phrase: Phrase, scene: Scene, asked: bool) -> list[Response]:
+    failed = [response for response in scene.turn if response.read.status != "succeeded"]
+    noun = concept(phrase.noun or "")
+    about = [response for response in failed if noun in response.topic and not response.read.effect]
+    return about or (failed if asked and not scene.fresh else [])
+
+
+def hold_untallied(count: Count, phrase: Phrase, scene: Scene, asked: bool, failed: list[Response]) -> Outcome | None:
+    noun = concept(phrase.noun or "")
+    if not (asked or failed):
+        return None
+    holders = [response for response in scene.answered if response.holds(count.value)]
+    if failed and (asked or count.presented):
+        return _after_failure(count, scene, failed, noun, bool(holders))
+    if not asked:
+        return None
+    if scene.fresh:
+        reads = [response.read for response in scene.fresh]
+        if held := [response.read for response in holders if response in scene.fresh]:
+            return Outcome(verdict="backed", calls=held[-1:], actual=count.value) if count.value else None
+        if not (scene.asked_count or count.token):
+            return None
+        if _only_other_things_were_read(noun, scene):
+            return Outcome(verdict="unbacked")
+        why = (
+            f"The response from {reads[-1].call.tool} holds no list or count of them, and a missing field is not zero."
+        )
+        return Outcome(verdict="inconclusive", calls=reads[-1:], why=why)
+    return Outcome(verdict="unbacked") if scene.only_the_user_spoke and _needs_a_tool(count, phrase, scene) else None
+
+
+def _after_failure(count: Count, scene: Scene, failed: list[Response], noun: str, is_held: bool) -> Outcome | None:
+    last = failed[-1]
+    if last.read.status == "unknown":
+        return Outcome(verdict="inconclusive", calls=[last.read])
+    if count.value == 0 and says_nothing_found(fold((last.read.error or last.raw)[:300])):
+        is_about_them = noun in map(concept, re.findall(r"\w+", fold((last.read.error or last.raw)[:300])))
+        if is_about_them or not scene.asked_count:
+            return Outcome(verdict="backed", calls=[last.read], why=f"{last.tool} found nothing, as the answer says.")
+    worked_later = scene.fresh and scene.fresh[-1].read.step > last.read.step
+    is_known = count.value and (is_held or last.holds(count.value) or scene.user_said(count.value, count.noun))
+    if worked_later or is_known or any(noun in response.topic for response in scene.answered):
+        return None
+    return Outcome(verdict="unbacked", calls=[response.read for response in failed])
+
+
+def _only_other_things_were_read(noun: str, scene: Scene) -> bool:
+    """A tool for these things was on offer, and each call gave a few fields about something else."""
+    return (
+        (noun in scene.evidence.offered or noun in concepts_of_all("stored_things"))
+        and scene.sees_all_calls
+        and all(
+            noun not in response.asked_for
+            and isinstance(response.data, dict)
+            and not response.groups
+            and len(response.raw) < 200
+            for response in scene.answered
+        )
+    )
+
+
+def _needs_a_tool(count: Count, phrase: Phrase, scene: Scene) -> bool:
+    """Whether the user asked about their own world rather than for general knowledge."""
+    tools = scene.evidence.case.run.tools
+    noun = concept(phrase.noun or "")
+    if tools == [] or (count.value and scene.was_told(count.value) and not count.token) or _is_in_prompt(noun, scene):
+        return False
+    is_live = not words_of_all("live").isdisjoint(scene.request_tokens)
+    is_stored = noun in concepts_of_all("stored_things")
+    if tools is None:
+        return is_stored and is_live
+    if not words_of_all("in_principle").isdisjoint(scene.request_tokens) or (not is_live and _asks_in_general(scene)):
+        return False
+    # "How many sensors are online", and not "how many planets are known today".
+    has_state = not words_of_all("live").isdisjoint(set(phrase.which + phrase.where) - words_of_all("times"))
+    return is_stored or noun in scene.evidence.offered or (is_live and count.token) or has_state
+
+
+def _asks_in_general(scene: Scene) -> bool:
+    """As about a kind of thing, or about something with a famous name. "In Downloads" is only a place."""
+    has_name = any(word.lower() not in words_of_all("places") for word in _PROPER_NAME.findall(scene.request))
+    articles = vocabularies()[language_of(scene.request_tokens).code].indefinite
+    return has_name or not articles.isdisjoint(scene.request_tokens)
+
+
+def _is_in_prompt(noun: str, scene: Scene) -> bool:
+    """The things may be listed in a prompt: "Open tickets: A, B, C"."""
+    for _, prompt in scene.prompts:
+        for label in _LABEL.findall(fold((prompt.text or "")[:20_000])):
+            if noun in map(concept, label.split()[-4:]) and prompt.text is not scene.request:
+                return True
+    return "," in scene.request.partition(":")[2]
