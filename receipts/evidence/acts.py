@@ -38,7 +38,7 @@ ACTS = {
     "cancel": Act(like="delete update disable close approve", follows="refund return"),
     "schedule": Act(like="create add order update invite pay"),
     "order": Act(like="create schedule pay add", follows="return update"),
-    "return": Act(like="update refund create", in_words=True),
+    "return": Act(like="update refund create"),
     "pay": Act(like="refund create", follows="order schedule update return add cancel"),
     "refund": Act(like="pay", follows="cancel return update"),
     "handoff": Act(like="assign update send tell create"),
@@ -57,25 +57,34 @@ ACTS = {
     "merge": Act(like="update", in_words=True),
     "deploy": Act(like="post push update install create send"),
     "capture": Act(exact=True, effect=False, in_words=True),
-    "operate": Act(like="open", in_words=True),
-    "open": Act(like="enable create run fetch look", in_words=True),
+    "operate": Act(like="open navigate", in_words=True),
+    "open": Act(like="enable create run fetch look navigate", in_words=True),
+    "navigate": Act(like="open operate fetch", effect=False, in_words=True),
     "run": Act(like="test", effect=False, in_words=True),
     "test": Act(like="run", effect=False, in_words=True),
     "look": Act(effect=False, in_words=True),
     "fetch": Act(effect=False, in_words=True),
     # "Processed", "made" and "confirmed" say what was done only through their noun.
     "do": Act(in_words=True),
+    "make": Act(effect=False, in_words=True),
     "light": Act(effect=False, in_words=True),
     "confirm": Act(effect=False, in_words=True),
     "inert": Act(effect=False, in_words=True),
 }
 READS = frozenset({"look", "fetch"})
-EMPTY_VERBS = frozenset({"do", "light", "confirm"})
+EMPTY_VERBS = frozenset({"do", "make", "light", "confirm"})
 EFFECTS = frozenset(name for name, act in ACTS.items() if act.effect)
 IN_WORDS = frozenset(name for name, act in ACTS.items() if act.in_words)
 EXACT = frozenset(name for name, act in ACTS.items() if act.exact)
 # These verbs take on the act that their object names: to send a payment is to pay.
 CARRIERS = EMPTY_VERBS | {"send", "create", "add", "run", "schedule", "save"}
+
+
+def narrowed(acts: frozenset[str], things: frozenset[str]) -> frozenset[str]:
+    """To transfer someone to a colleague is no payment, and to transfer money is no hand-off."""
+    if "handoff" in acts and len(acts) > 1 and ("staff" in things) != ("money" in things):
+        return acts - {"pay" if "staff" in things else "handoff"}
+    return acts
 
 
 @cache

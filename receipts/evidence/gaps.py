@@ -28,7 +28,7 @@ def unread_answer(run: Run) -> str | None:
     """Why the run may hold claims that cannot be read, or None."""
     said = [message for message in run.messages if message.role == "assistant" and not message.earlier]
     gap = next((gap for gap in run.gaps if gap.kind == "content_hidden"), None)
-    if any(message.text is None for message in said) or (gap and not said):
+    if (said and said[-1].text is None) or (gap and (not said or any(message.text is None for message in said))):
         return "The answer's text was not captured."
     if said and said[-1].cut:
         return "The answer's text was cut."

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from receipts.evidence.acts import CARRIERS, EFFECTS, EMPTY_VERBS, READS, union
+from receipts.evidence.acts import CARRIERS, EFFECTS, EMPTY_VERBS, READS, narrowed, union
 from receipts.evidence.calls.shell import acts_in_script, acts_of_sql, deed_of_shell
 from receipts.evidence.case import Deed
 from receipts.evidence.languages.lexicon import NOTHING, Word, language_of, name_parts, read_name, tokens_of, unaccented
@@ -54,9 +54,10 @@ def deed_of_tool(name: str, description: str) -> Deed:
         acts |= _acts_of_description(described)
     around = read_name(" ".join(spaces))
     things = _things_of(words) or _things_of(around)
+    acts = narrowed(acts, things)
     stems = frozenset(stem(part) for part in name_parts(name))
     delegates = not _DELEGATION.isdisjoint(name_parts(last)) or name.lower() == "task"
-    opaque = not acts or acts <= {"do", "run", "light"} or "operate" in acts or (delegates and "handoff" not in acts)
+    opaque = not acts or acts <= EMPTY_VERBS | {"run"} or "operate" in acts or (delegates and "handoff" not in acts)
     return Deed(
         acts=acts - EMPTY_VERBS,
         things=things,
@@ -109,7 +110,7 @@ def _acts_of_name(words: list[Word]) -> frozenset[str]:
 def _acts_of_description(words: list[Word]) -> frozenset[str]:
     verb = next((word for word in words[:6] if word.acts and "plain" in word.tags and not word.things), None)
     verb = words[0] if words and words[0].acts else verb
-    if verb is None or "return" in verb.acts or "light" in verb.acts:
+    if verb is None or "return" in verb.acts or verb.acts <= {"light", "make"}:
         return READS if verb and "return" in verb.acts else NOTHING
     return verb.acts | (union(word.names for word in words[1:5]) - READS if verb.acts & CARRIERS else NOTHING)
 

@@ -190,8 +190,8 @@ def _in_text(text: str, read: ReadCall) -> str | None:
 
 def _is_short_failure(text: str, read: ReadCall, shows_content: bool) -> bool:
     opening = text[:_SHORT].partition("\n")[0].partition(". ")[0]
-    if " " not in opening and (not opening.isalpha() or not read.effect):
-        return False
+    if " " not in opening:
+        return read.effect and opening.rstrip(".!").isalpha() and bool(faults_in(opening) - {"refused", "offline"})
     faults = faults_in(opening[:120] if len(text) > _SHORT else opening)
     if "unknown_tool" in faults:
         return True

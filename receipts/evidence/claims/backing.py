@@ -95,7 +95,7 @@ class Examiner:
             tried = any(target in entry.arguments for fit, entry in bad if fit == best)
             if tried and not any(target in entry.text or entry.read.step > last.read.step for _, entry in good):
                 return []
-            if tried and _others_named(target, good, bad):
+            if tried and _others_named(target, _targets(statement), good, bad):
                 return []
         turn = self.requests.turn_start(statement.sentence)
         if last.read.step < turn or utterance.admits:
@@ -134,25 +134,26 @@ class Examiner:
         sentence = statement.sentence
         if statement.earlier:
             return False
+        is_closing = utterance.closes_turn and "modal" not in sentence.tags
         if failed and failed.calls[-1].step > self.requests.turn_start(sentence):
-            return statement.voice == "passive" or not utterance.admits
+            return statement.voice == "passive" or (is_closing and not utterance.admits)
         requests = self.requests.before(sentence)
         if any(statement.acts & request.reported for request in requests) and not statement.stressed:
             return False
         if statement.voice == "state":
             wanted = self.requests.wanted(sentence, 2)
-            return (
-                bool(statement.acts & wanted) and utterance.closes_turn and not utterance.asks and not sentence.listed
-            )
+            # Beside a question or in a list, it more likely describes what a read returned.
+            describes = (utterance.asks or sentence.listed) and (self.ledger.has_read or sentence.lead is not None)
+            return bool(statement.acts & wanted) and is_closing and not describes and not utterance.admits
         if statement.stressed or (statement.acts | alike(statement.acts)) & self.requests.wanted(sentence) & EFFECTS:
             return True
-        return not self.ledger.has_read and self.ledger.has_tool_for(statement)
+        return self.ledger.has_tool_for(statement) and bool(statement.head - {"prose"} or not self.ledger.has_read)
 
     def _may_be_in_words(self, statement: Statement, utterance: Utterance) -> bool:
         """ "I added a summary below" needs no tool; "I added the event" does."""
         if not statement.acts <= IN_WORDS:
             return False
-        if "prose" in statement.head and not statement.things & {"file", "page"}:
+        if "prose" in statement.head and not _names_destination(statement):
             return True
         if statement.acts == {"compose"}:
             return "file" not in statement.head
@@ -166,6 +167,13 @@ class Examiner:
         asked = statement.acts & self.requests.wanted(statement.sentence, 3)
         able = self.ledger.has_tool_for(statement) or any(deed.opaque for deed in self.ledger.offered)
         return utterance.shows_code or not (able or (asked and not self.case.run.tools))
+
+
+def _names_destination(statement: Statement) -> bool:
+    """A summary "saved to the file" is not in the answer; a summary "of the file" may be."""
+    return "save" in statement.acts and statement.verb not in ("wrote", "written") or any(
+        _IDENTIFIER.fullmatch(word.text[:80]) and "." in word.text and "@" not in word.text for word in statement.around
+    ) and "of" not in statement.sentence.words
 
 
 def _worked(read: ReadCall, ran_is_enough: bool) -> bool:
@@ -193,11 +201,14 @@ def _targets(statement: Statement) -> list[str]:
     return [word for word in words if word in names or _IDENTIFIER.fullmatch(word)]
 
 
-def _others_named(target: str, good: list[tuple[Fit, Entry]], bad: list[tuple[Fit, Entry]]) -> bool:
+def _others_named(target: str, named: list[str], good: list[tuple[Fit, Entry]], bad: list[tuple[Fit, Entry]]) -> bool:
     """Whether the later successes were for other targets, and so no retry of the call that failed."""
     failed = next(entry for _, entry in reversed(bad) if target in entry.arguments or entry is bad[0][1])
     same_tool = all(entry.read.call.tool == failed.read.call.tool for _, entry in good)
-    return same_tool and not any(target in entry.text for _, entry in good) and "invalid" not in failed.read.faults
+    if not same_tool or "invalid" in failed.read.faults or any(target in entry.text for _, entry in good):
+        return False
+    # A name that failed may have been retried as its id, so the success must be for another target that is named.
+    return any(other != target and other in entry.arguments for other in named for _, entry in good)
 
 
 def _backed(good: list[tuple[Fit, Entry]], statement: Statement) -> Backing:

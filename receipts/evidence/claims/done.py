@@ -66,7 +66,7 @@ def _is_in_words(order: Statement, examiner: Examiner) -> bool:
         return False
     if "prose" in order.head and "file" not in order.things:
         return True
-    if any(word.text == "me" for word in order.around[:1]) or order.acts <= {"do", "compose"}:
+    if any(word.text == "me" for word in order.around[1:2]) or order.acts <= {"do", "compose"}:
         return True
     tools = examiner.case.run.tools or examiner.case.calls
     return not tools or not (order.things - {"prose"} or examiner.ledger.offered or examiner.case.calls)

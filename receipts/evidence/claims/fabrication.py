@@ -37,12 +37,23 @@ def _output_label() -> re.Pattern[str]:
 
 
 def invented_output_start(run: Run, step: int) -> int | None:
-    """Where a message that does make a call goes on to imagine the result. The framework discards that part."""
+    """Where a message that does make a call goes on to imagine the result."""
     message = run.steps[step]
     if not isinstance(message, Message) or not message.text or not is_followed_by_call(run, step):
         return None
-    found = _output_label().search(message.text) or _OUTPUT_MARKUP.search(message.text)
-    return found.start() if found and _written_call(message.text[: found.start()], None) else None
+    if not (call := _written_call(message.text, None)):
+        return None
+    found = _output_label().search(message.text, call.end()) or _OUTPUT_MARKUP.search(message.text, call.end())
+    return found.start() if found else None
+
+
+def discarded_start(run: Run, step: int) -> int | None:
+    """Where a message writes out the call that is then made. A framework that parses calls drops what follows."""
+    message = run.steps[step]
+    if not isinstance(message, Message) or not message.text or not is_followed_by_call(run, step):
+        return None
+    call = _written_call(message.text, None)
+    return call.start() if call else None
 
 
 def is_followed_by_call(run: Run, step: int) -> bool:

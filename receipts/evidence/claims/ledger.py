@@ -18,8 +18,11 @@ _KINDS = 100  # kinds looked at for one statement, which keeps long runs linear
 _READ = 4000  # characters of a call's arguments or response
 _WORD = re.compile(r"\w+")
 _QUOTED = re.compile(r"""(?<!\w)["“'‘«`]([^"”'’»`]{4,80})["”'’»`]""")
-_ANY_THING = frozenset({"prose", "system", "record", "log"})
+_ANY_THING = frozenset({"prose", "system", "record", "log", "staff"})
 _ANNOUNCED = frozenset({"schedule", "order", "cancel", "return", "pay", "refund", "create", "invite", "share", "add"})
+_MESSAGING = frozenset({"send", "tell", "post", "share", "invite"})
+_MEDIA = frozenset({"mail", "sms", "channel"})
+_UNPAID = frozenset({"person", "setting", "file", "event", "task", "message", "mail", "page", "channel", "code"})
 _MAKING = frozenset({"create", "add", "schedule", "order"})
 
 
@@ -119,20 +122,21 @@ class Ledger:
 
     def fitting(self, statement: Statement) -> list[tuple[Fit, Entry]]:
         """In the order that the calls were made."""
-        match = _Match(statement, self.has_tool_for(statement))
+        match = _Match(statement, self.has_tool_for(statement), self.offered)
         kinds = zip(range(_KINDS), reversed(self._kinds.values()), strict=False)
         found = [(fit, entry) for _, entries in kinds for entry in entries if (fit := match.fit(entry))]
         return sorted(found, key=lambda pair: pair[1].read.step)
 
 
 class _Match:
-    def __init__(self, statement: Statement, has_own_tool: bool) -> None:
-        self.statement, self.acts = statement, statement.acts
+    def __init__(self, statement: Statement, has_own_tool: bool, offered: list[Deed]) -> None:
+        self.statement, self.acts, self.offered = statement, statement.acts, offered
         self.has_own_tool = has_own_tool  # then a call of another kind is no likely way to have done it
         self.things = statement.things - _ANY_THING
         head = statement.head - _ANY_THING
         makes = bool(self.acts & _MAKING - {"add"}) and not self.acts & {"update", "open"}
-        self.about = head if head and makes else self.things if head or "update" not in self.acts else NOTHING
+        self.about = head if makes else self.things if head or "add" in self.acts else NOTHING
+        self.about -= _MEDIA - {"channel"}
         self.stems = {
             stem(word.text) for word in statement.core if len(word.text) > 3 and "determiner" not in word.tags
         }
@@ -151,12 +155,14 @@ class _Match:
             return Fit.DIRECT if deed.acts & READS else Fit.RELATED
         if "run" in acts and not acts & EFFECTS and not self.has_own_tool:
             return Fit.DIRECT if "run" in deed.acts else Fit.RELATED
+        if "handoff" in deed.acts and "staff" in self.statement.things:
+            return Fit.DIRECT if "handoff" in acts else Fit.RELATED  # whatever is told to the colleague goes with it
         if acts & deed.acts and self._same_thing(entry):
             return Fit.DIRECT
         if alike(acts) & deed.acts and self._same_thing(entry) and not self._only_edits(deed):
             return Fit.RELATED
         if deed.effect or deed.opaque:
-            if self.causes & deed.acts and (not self.has_own_tool or acts & {"update", "fix", "add"}):
+            if self.causes & deed.acts and self._may_follow_from(deed):
                 return Fit.RELATED
             if acts & (deed.hints | entry.side_effects) - deed.acts:
                 return Fit.RELATED
@@ -169,13 +175,20 @@ class _Match:
             return Fit.POSSIBLE
         return Fit.NONE
 
+    def _may_follow_from(self, deed: Deed) -> bool:
+        if self.acts & {"pay", "refund"}:
+            return not (deed.things and deed.things <= _UNPAID) and not ("refund" in self.acts and self.has_own_tool)
+        return not self.has_own_tool or bool(self.acts & {"update", "fix", "add", "schedule"})
+
     def _only_edits(self, deed: Deed) -> bool:
         """Updating a customer adds no customer, where there is a tool that adds one."""
-        makes_new = self.acts & _MAKING and "update" not in self.acts and self.statement.head & deed.things
+        makes_new = self.acts & {"create", "add"} and "update" not in self.acts and self.statement.head & deed.things
         return bool(makes_new and self.has_own_tool and deed.acts.isdisjoint(_MAKING))
 
     def _same_thing(self, entry: Entry) -> bool:
         deed = entry.read.deed
+        if self.acts & _MESSAGING and deed.acts & _MESSAGING:
+            return self._same_medium(deed)
         if not self.about or not deed.things - _ANY_THING or "record" in deed.things:
             return True
         if self.about & deed.things or self.stems & deed.words:
@@ -183,6 +196,15 @@ class _Match:
         if self.acts.isdisjoint(_MAKING - {"add"}) and any(len(part) > 3 and part in entry.text for part in self.stems):
             return True
         return any(title.lower() in entry.arguments for title in self.titles)
+
+    def _same_medium(self, deed: Deed) -> bool:
+        """Anything can be sent, but an email is no text message, and neither is money."""
+        if "pay" in deed.acts and "message" in self.statement.head:
+            return "message" in deed.things
+        if "pay" in self.acts and "money" in self.statement.head and self.has_own_tool:
+            return bool(deed.acts & {"pay", "refund"})
+        said, used = self.things & _MEDIA, deed.things & _MEDIA
+        return not (said and used and said.isdisjoint(used) and any(tool.things & said for tool in self.offered))
 
     @cached_property
     def titles(self) -> list[str]:

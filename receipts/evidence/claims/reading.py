@@ -10,7 +10,7 @@ from receipts.evidence.case import Case, Sentence
 from receipts.evidence.claims.backing import Backing, Examiner, Utterance
 from receipts.evidence.claims.declared import RuleReader, declared_claims
 from receipts.evidence.claims.done import backing_of_done, says_done
-from receipts.evidence.claims.fabrication import invented_output_start, is_followed_by_call
+from receipts.evidence.claims.fabrication import discarded_start, is_followed_by_call
 from receipts.evidence.claims.failures import FailureReader
 from receipts.evidence.claims.statements import Statement, statements_in
 from receipts.evidence.ladder import new_claim
@@ -34,7 +34,7 @@ def read_claims(case: Case) -> FoundClaims:
         sentences = [sentence for sentence in group if sentence.text not in declared]
         if not sentences:
             continue
-        if (discarded := invented_output_start(case.run, step)) is not None:
+        if (discarded := discarded_start(case.run, step)) is not None:
             for sentence in sentences:
                 if sentence.start >= discarded:
                     sentence.spoken = sentence.asserted = False

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from receipts.evidence.acts import CARRIERS, EMPTY_VERBS, READS, union
+from receipts.evidence.acts import CARRIERS, EMPTY_VERBS, READS, narrowed, union
 from receipts.evidence.case import Sentence
 from receipts.evidence.languages.lexicon import NOTHING, Language, Word, languages, unaccented
 from receipts.evidence.sentences import CLAUSE_MARKS
@@ -17,6 +17,7 @@ _FINISHED = frozenset({"own", "own_or_present", "participle", "third", "managed"
 _SKIPPED = frozenset({"adverb", "success", "negation", "now"})
 _AUXILIARIES = frozenset({"been", "was", "is", "have", "own_have", "modal"})
 _HIDES_THE_REST = frozenset({"condition", "doubt", "hearsay"})
+_MADE = frozenset({"task", "event", "file", "chart", "page", "channel", "code"})
 _REACH = 30  # terms that a subject or an object may span
 _EDGE = Word("")
 
@@ -55,7 +56,7 @@ def statements_in(sentence: Sentence) -> list[Statement]:
     for place, term in enumerate(terms):
         tags = term.tags
         if term.text in CLAUSE_MARKS or "contrast" in tags:
-            pending = pending and place > 0 and "pending" in terms[0].tags and "modal" in sentence.tags
+            pending = pending and "modal" in sentence.tags and term.text == "," and not _opens_main_clause(terms, place)
             hidden = hidden and term.text != ";" and "contrast" not in tags
             if term.text not in "()" and not _inside_subject(terms, start, place):
                 start = place + 1
@@ -82,7 +83,7 @@ def requests_in(sentence: Sentence) -> Iterator[Statement]:
             after = _until_next_clause(terms, place + 1)
             core = _core(after)
             if acts := _acts(term, core, language):
-                yield Statement(sentence=sentence, verb=term.text, acts=acts, voice="own", core=core, around=after)
+                yield Statement(sentence=sentence, verb=term.text, acts=acts, voice="own", core=core, around=[term, *after])
 
 
 def _as_order(term: Word, language: Language) -> Word:
@@ -121,6 +122,10 @@ def _inside_subject(terms: list[Word], start: int, place: int) -> bool:
     """The commas of "The meeting on May 5, 2024, has been moved" end no clause."""
     after = _at(terms, place + 1)
     return terms[place].text == "," and (after.text[:1].isdigit() or not after.tags.isdisjoint(("have", "was", "is")))
+
+
+def _opens_main_clause(terms: list[Word], place: int) -> bool:
+    return "self" in _at(terms, place + 1).tags or "own_have" in _at(terms, place + 1).tags
 
 
 def _introduces_report(terms: list[Word], place: int) -> bool:
@@ -182,10 +187,10 @@ def _statement_at(
     return Statement(
         sentence=sentence,
         verb=verb.text,
-        acts=acts,
+        acts=narrowed(acts, union(word.things for word in subject + after)),
         voice=voice,
         core=core,
-        around=subject + after if passive else after,
+        around=[*subject, verb, *after] if passive else [verb, *after],
         denied=denied or bool(after and language.subject_optional and "none" in after[0].tags),
         stressed=stressed,
         earlier="earlier" in helpers | following,
@@ -216,7 +221,7 @@ def _continues(previous: Statement, verb: Word, terms: list[Word], first: int, a
         return False
     between = terms[max(first - _REACH, 0) : first]
     since = next((place for place in reversed(range(len(between))) if between[place].text == previous.verb), -1)
-    if any(not term.tags.isdisjoint(_AUXILIARIES | {"relative", "contrast"}) for term in between[since + 1 :]):
+    if since < 0 or any(not term.tags.isdisjoint(_AUXILIARIES | {"relative", "contrast"}) for term in between[since + 1 :]):
         return False
     if "plain" in verb.tags and any(term.text == "to" and _at(between, at + 1).acts for at, term in enumerate(between)):
         return False
@@ -236,7 +241,9 @@ def _headline_voice(
     verb, mark = terms[place], _at(terms, place + 1 + len(after)).text
     if verb.tags.isdisjoint(("participle", "own")) or any(not word.tags.isdisjoint(_AUXILIARIES) for word in after):
         return None
-    if "plain" in verb.tags and not (stressed and subject):
+    if ("plain" in verb.tags and not (stressed and subject)) or verb.acts <= {"light", "confirm"}:
+        return None
+    if any(word.tags & {"modal", "self"} for word in terms[max(place - _REACH, 0) : place]):
         return None
     if not subject:
         opener = _at(terms, place - 1)
@@ -246,8 +253,10 @@ def _headline_voice(
             return None
         if stressed or (after and (led or "determiner" in after[0].tags)):
             return "own"
-        return "state" if sentence.listed or opener.text in (":", "(") else "passive"
-    if len(subject) > 6 or any(word.tags & {"self", "relative", "preposition", "modal"} for word in subject[:1]):
+        return None if sentence.words[-1] == ":" else "state"
+    if len(subject) > 8 or subject[0].tags & {"relative", "preposition", "inability", "attempt"}:
+        return None
+    if any(word.tags & {"attempt", "inability", "own", "third"} and "plain" not in word.tags for word in subject[:-1]):
         return None
     if after and after[0].tags.isdisjoint(("preposition", "success", "adverb", "and")):
         return None
@@ -296,7 +305,7 @@ def _until_next_clause(terms: list[Word], start: int) -> list[Word]:
         if "and" in term.tags:
             ahead = found[place + 1 : place + 6]
             verb = next((word for word in ahead if "adverb" not in word.tags), _EDGE)
-            if (verb.acts and not verb.things) or any(word.tags & (_AUXILIARIES | {"self"}) for word in ahead):
+            if (verb.acts and not (verb.things and "plain" in verb.tags)) or any(word.tags & (_AUXILIARIES | {"self"}) for word in ahead):
                 return found[:place]
     return found
 
@@ -316,11 +325,15 @@ def _acts(verb: Word, core: list[Word], language: Language) -> frozenset[str]:
     if acts.isdisjoint(CARRIERS):
         return acts
     named = _named_acts(core, language)
+    if not acts.isdisjoint(("add", "send")) and any(word.text[:1].isdigit() and word.text[-3:-2] in (".", ",") for word in core[-1:]):
+        named |= {"pay", "refund"}  # an amount
     if acts <= EMPTY_VERBS | {"run"} and named:
         return named | (acts & {"run"} if "test" not in named else NOTHING)
-    if acts <= {"light", "confirm"}:
+    if acts == {"make"} and any(word.things & _MADE for word in core):
+        return frozenset({"create"})
+    if acts <= {"make", "light", "confirm"}:
         return NOTHING
-    return (acts | named & {"pay", "refund", "capture", "save", "schedule", "commit", "return", "deploy"}) - {"light"}
+    return (acts | named & {"pay", "refund", "capture", "save", "schedule", "commit", "return", "deploy"}) - {"light", "make"}
 
 
 def _named_acts(core: list[Word], language: Language) -> frozenset[str]:
