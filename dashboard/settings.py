@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "dashboard",
     "dashboard.consensus",
     "dashboard.access",
+    "dashboard.preferences",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

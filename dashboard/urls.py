@@ -11,6 +11,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("dashboard.runs.urls")),
     path("", include("dashboard.access.urls")),
     path("", include("dashboard.housekeeping.urls")),
+    path("", include("dashboard.preferences.urls")),
     path("", include("dashboard.consensus.urls")),
     path("api/v1/", api.urls),
 ]

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from dashboard.preferences import general, rules
+
+urlpatterns = [
+    path("settings/", general.general, name="settings"),
+    path("settings/rules/", rules.rules, name="rules"),
+    path("settings/rejudge/", rules.rejudge, name="rejudge"),
+    path("settings/rejudge/progress/", rules.progress, name="rejudge_progress"),
+]
