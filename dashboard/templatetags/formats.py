@@ -6,6 +6,8 @@ from django import template
 from django.utils import timezone
 from django.utils.html import format_html
 
+from receipts.evidence.finding_codes import FINDING_CODES
+
 register = template.Library()
 
 UNKNOWN = "–"
@@ -67,6 +69,18 @@ def dollars(amount: Number) -> str:
 @register.filter
 def words(code: object) -> str:
     return str(code).replace("_", " ")
+
+
+@register.filter
+def clip(text: object, length: int = 200) -> str:
+    """Unlike `truncatechars`, it does not read a long text to its end."""
+    whole = "" if text is None else str(text)
+    return whole if len(whole) <= length else whole[: length - 1] + "…"
+
+
+@register.filter
+def finding_title(code: str) -> str:
+    return FINDING_CODES[code].title if code in FINDING_CODES else words(code).capitalize()
 
 
 @register.filter

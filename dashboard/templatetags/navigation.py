@@ -52,7 +52,7 @@ def settings_pages(request: ProjectRequest) -> list[Item]:
 @register.simple_tag
 def project_choices(request: ProjectRequest) -> list[Item]:
     """Each leads to the same section of another project."""
-    section = _section_of(request) or "runs"
+    section = _nearest(request, SECTIONS) or "runs"
     projects = request.projects.only("slug")[:MOST_PROJECTS]
     return [Item(project.slug, link(project, section), project == request.project) for project in projects]
 
@@ -68,7 +68,11 @@ def _items(request: ProjectRequest, labels: dict[str, str], current: str | None)
 
 def _section_of(request: ProjectRequest) -> str | None:
     route = _nearest(request, SECTIONS | SETTINGS_PAGES)
-    return "settings" if route in SETTINGS_PAGES else route
+    return "settings" if route in SETTINGS_PAGES else route or _runs_if_about_them(request)
+
+
+def _runs_if_about_them(request: ProjectRequest) -> str | None:
+    return "runs" if request.resolver_match and request.resolver_match.url_name in ("upload", "conversation") else None
 
 
 def _nearest(request: ProjectRequest, labels: dict[str, str]) -> str | None:
