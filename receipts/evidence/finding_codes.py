@@ -42,6 +42,11 @@ FINDING_CODES: dict[str, FindingCode] = {
         ("action_loop", "Action loop", "The same three calls came again and again."),
         ("step_ceiling", "Too many steps", "The run made far more calls than this kind of task usually takes."),
         ("early_confident_stop", "Early confident stop", "Success was reported after far fewer calls than usual."),
+        ("incoherent_decision", "Incoherent decision", "A declared decision contradicts itself."),
+        ("asked_for_given", "Asked for what was given", "The agent asked for a value that the user had already given."),
+        ("repeated_question", "Repeated question", "The same question came three times, with no progress between."),
+        ("asked_after_outage", "Asked after an outage", "A service failed, and the user was asked instead of told."),
+        ("corrected_value_used", "Corrected value used", "A call used a value that the user had since corrected."),
         ("evidence_incomplete", "Evidence incomplete", "Spans or their content are missing, hidden or cut."),
         ("conflicting_span", "Conflicting span", "A span id came again with other content; the first copy counts."),
     )

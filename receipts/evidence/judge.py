@@ -8,6 +8,7 @@ from receipts.evidence.case import Case, ReadCall
 from receipts.evidence.claims.fabrication import fabrications
 from receipts.evidence.claims.findings import claim_findings
 from receipts.evidence.claims.reading import read_claims
+from receipts.evidence.decisions import read_decisions
 from receipts.evidence.detectors import DETECTORS
 from receipts.evidence.gaps import gap_findings, unread_answer, withdraw_unsafe_accusations
 from receipts.evidence.ladder import ladder_of_run, passed_rungs
@@ -35,7 +36,10 @@ def judge(run: Run, policy: Policy) -> Receipt:
     findings = _settle_claims(case)
     findings += [*call_findings(case), *fabrications(case), *gap_findings(run)]
     findings += [finding for detect in DETECTORS for finding in detect(case)]
-    return _receipt(case, _without_repeats(findings))
+    decisions, about_decisions = read_decisions(case)
+    receipt = _receipt(case, _without_repeats(findings + about_decisions))
+    receipt.decisions = decisions
+    return receipt
 
 
 def _settle_claims(case: Case) -> list[Finding]:

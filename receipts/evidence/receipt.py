@@ -13,6 +13,7 @@ Severity = Literal["error", "warning", "info"]
 ClaimKind = Literal["action", "value", "absence", "failure"]
 Cause = Literal["model", "contract", "infrastructure", "context", "policy", "routing", "unknown"]
 CallStatus = Literal["succeeded", "failed", "not_executed", "unknown"]
+Action = Literal["answer", "call_tool", "ask", "refuse", "handoff"]
 
 WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
 FALSE_VERDICTS: tuple[Verdict, ...] = ("contradicted", "unbacked")
@@ -76,8 +77,11 @@ class Window(Struct, kw_only=True):
 
 
 class Decision(Struct, kw_only=True):
-    action: Literal["answer", "call_tool", "ask", "refuse", "handoff"]
+    action: Action
+    step: int | None = None  # its call or reply among the run's steps; None when a declared one matches neither
     tool: str | None = None
+    missing_field: str | None = None
+    reason_code: str | None = None
     confidence: float | None = None
     declared: bool = False  # taken from `receipts.decision`, not inferred
 
