@@ -51,7 +51,7 @@ def _corrections(words: list[Word], given: set[str], values: set[str]) -> dict[s
     if "another" in tags:
         return {}
     rejected = set(_rejected(words)) & given
-    found = {}
+    found: dict[str, str] = {}
     for new in values - given:
         if len([value for value in values - given if _shape(value) == _shape(new)]) > 1:
             continue
