@@ -22,7 +22,7 @@ def round_page(request: ProjectRequest, round_id: int) -> HttpResponse:
     rows = [
         {
             "statement": statement,
-            "score": f"{statement.score:.3g}",
+            "score": f"{int(statement.score * 1000 + 1e-6) / 1000:g}",  # never rounded up to a threshold
             "votes": _votes(statement.votes),
             "probe": [(name, to_text(value)) for name, value in (statement.probe or {}).items() if name != "probe"],
         }

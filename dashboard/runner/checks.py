@@ -50,7 +50,7 @@ class Outcome(Struct):
 class Check:
     def __init__(self, fields: Mapping[str, Json]) -> None:
         """Raises `ValueError`."""
-        self.settings = settings = msgspec.convert(fields, _Settings)
+        self.settings = settings = msgspec.convert(fields, _Settings, strict=False)
         self._template = ProbeTemplate({k: v for k, v in fields.items() if k not in _Settings.__struct_fields__})
         if settings.tool is None and settings.claim is None:
             raise ValueError("a check needs `tool` or `claim`")
@@ -92,16 +92,17 @@ class Check:
         given = call.parameters if isinstance(call.parameters, dict) else {}
         return all(name in given and same(value, given[name]) for name, value in self.settings.when.items())
 
-    def observe(self, receipt: Receipt, occasion: Occasion, allow: AllowList) -> Outcome:
+    def observe(self, receipt: Receipt, occasion: Occasion, allow: AllowList, taken_at: float) -> Outcome:
+        """`taken_at` is when the runner took the run, on the monotonic clock."""
         try:
-            outcome = self._observe(receipt, occasion, allow)
-        except CouldNotCheck as error:
+            outcome = self._observe(receipt, occasion, allow, taken_at)
+        except (CouldNotCheck, RecursionError) as error:
             source = shortened(f"{self._source}{_COULD_NOT_CHECK}{error}", 500)
             outcome = Outcome({"source": source}, "could not check", str(error))
         outcome.observation |= occasion.binding | ({"stable": True} if self.settings.stable else {})
         return outcome
 
-    def _observe(self, receipt: Receipt, occasion: Occasion, allow: AllowList) -> Outcome:
+    def _observe(self, receipt: Receipt, occasion: Occasion, allow: AllowList, taken_at: float) -> Outcome:
         values = _values(receipt, occasion)
         probe = self._template.fill(values)
         if name := self.settings.reads:
@@ -111,23 +112,31 @@ class Check:
             return Outcome({"source": source, "after": {name: reading}}, "read", detail)
 
         # An effect may take a moment to show.
-        give_up_at = time.monotonic() + self.settings.retry_for
+        give_up_at = taken_at + self.settings.retry_for
         while not (result := probe.check(allow)).corroborated and not result.weak and time.monotonic() < give_up_at:
             time.sleep(min(0.5, self.settings.retry_for))
         if result.corroborated is None:
             raise CouldNotCheck(result.detail.removeprefix("Could not check: "))
-        if not result.corroborated and (later := self._superseding(receipt, occasion, values)):
-            raise CouldNotCheck(f"{result.detail}, but the later call of {later.tool} may have changed that")
+        if not result.corroborated and (doubt := self._doubt(receipt, occasion, values)):
+            raise CouldNotCheck(f"{result.detail}, but {doubt}")
         return Outcome(observation_of(result, self._source), "true" if result.corroborated else "false", result.detail)
 
-    def _superseding(self, receipt: Receipt, occasion: Occasion, values: Mapping[str, Json]) -> JudgedCall | None:
-        """The world is read after the whole run, and a ticket that it opened and then closed was no lie."""
+    def _doubt(self, receipt: Receipt, occasion: Occasion, values: Mapping[str, Json]) -> str | None:
+        """Why a failed probe may not be the agent's fault."""
+        used = self._template.values_used(values)
+        # The server starts a secret's mask with this word, and keeps the secret's punctuation.
+        if any("masked" in "".join(filter(str.isalnum, value)) for value in used):
+            return "a value of the run was masked as a secret"
         if occasion.call is None:
             return None
-        place = self._template.place_values(values)
+        incomplete = (finding for finding in receipt.findings if finding.code == "evidence_incomplete")
+        if used and any(set(finding.spans) & set(occasion.call.spans) for finding in incomplete):
+            return "the call was recorded only in part"
+        # The world is read after the whole run, and a ticket that it opened and then closed was no lie.
+        place = self._template.values_used(values, place_only=True)
         for later in receipt.calls[receipt.calls.index(occasion.call) + 1 :]:
             if later.effect and later.status != "not_executed" and (not place or _mentions(later, place)):
-                return later
+                return f"the later call of {later.tool} may have changed that"
         return None
 
 

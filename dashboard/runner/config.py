@@ -50,7 +50,7 @@ def read_config(path: Path) -> Config:
 def _config(document: YamlDocument, path: Path) -> Config:
     place: tuple[str | int, ...] = ()
     try:
-        sections = msgspec.convert(document.data, _Sections)
+        sections = msgspec.convert(document.data, _Sections, strict=False)
         if not 0 < sections.max_age < 1e9:
             raise ValueError("`max_age` is a number of seconds above 0")
         place = ("allow",)

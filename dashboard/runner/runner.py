@@ -1,5 +1,6 @@
 """Takes newly judged runs from the API, probes the world, and posts what it saw."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
@@ -47,16 +48,19 @@ class Runner:
     def _verify(self, run_id: str) -> None:
         try:
             receipt = msgspec.convert(self._server.receipt(run_id), Receipt)
-            for check in self._config.checks:
+            taken_at = time.monotonic()
+            # It may have grown old while it waited for its turn.
+            for check in self._config.checks if self._is_due(receipt) else ():
                 for occasion in check.occasions(receipt):
                     what = (run_id, check.name, *occasion.binding.values())
                     if what in self._posted:
                         continue
-                    outcome = check.observe(receipt, occasion, self._config.allow)
+                    outcome = check.observe(receipt, occasion, self._config.allow, taken_at)
                     self._server.post(f"/runs/{to_path(run_id)}/observations", outcome.observation)
                     self._posted[what] = datetime.now(UTC)
                     self._report(f"{run_id}  {check.name}  {outcome.word}: {outcome.detail}")
         except ServerError as error:
-            if error.passing or error.status in (401, 403):
+            # A 500 is about this one run, which must not hold up all others.
+            if (error.passing and error.status != 500) or error.status in (401, 403):
                 raise
             self._report(f"{run_id}  skipped: {error}")

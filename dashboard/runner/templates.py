@@ -14,7 +14,7 @@ from receipts.client.probes.kinds import kind_of, takes_text
 ROOTS = ("parameters", "response", "claim", "match", "run_id")
 
 # `{{name}}` stands for itself, with single braces.
-_PLACEHOLDER = re.compile(r"\{\{([^{}]*)\}\}|(?<!\$)\{\s*(?P<path>[A-Za-z_$][^{}\s]*)\s*\}")
+_PLACEHOLDER = re.compile(r"\{\{([^{}]*)\}\}|(?<!\$)\{\s*(?P<path>[A-Za-z_$][^{}\s]*?|\w+[.\[][^{}]*?)\s*\}")
 _NEVER_FILLED = {"host", "port", "database", "command", "selector"}
 _PAST_THE_HOST = re.compile(r"https?://[^/?#{}]+[/?]")
 # These say where a probe looks; its other fields say what it should find there.
@@ -62,9 +62,10 @@ class ProbeTemplate:
         except ValueError as error:
             raise CouldNotCheck(str(error)) from None
 
-    def place_values(self, values: Mapping[str, Json]) -> set[str]:
-        """The run's values that choose where the probe looks."""
-        return {to_text(_value(path, values)) for name in _PLACES for path in self.paths.get(name, ())}
+    def values_used(self, values: Mapping[str, Json], *, place_only: bool = False) -> set[str]:
+        """The run's values that fill the probe, or only those that choose where it looks."""
+        names = _PLACES if place_only else self.paths
+        return {to_text(_value(path, values)) for name in names for path in self.paths.get(name, ())}
 
 
 def root_of(path: str) -> str:

@@ -24,9 +24,16 @@ class Receipt(Struct, frozen=True, kw_only=True):
 
 
 def wait_for_receipt(
-    server: Server, run_id: str, *, flush: Callable[[], None], trace_id: str, span_count: int, timeout: float
+    server: Server,
+    run_id: str,
+    *,
+    flush: Callable[[], None],
+    trace_id: str,
+    span_count: int,
+    observations: set[str],
+    timeout: float,
 ) -> Receipt:
-    """The receipt that covers this trace and at least so many spans, or else an inconclusive one."""
+    """The receipt that covers this trace, at least so many spans and these observations' spans, or else an inconclusive one."""
     deadline = time.monotonic() + timeout
     url = server.address(f"/runs/{to_path(run_id)}/")
     obstacle = f"the spans could not be sent to {server.url}"
@@ -45,7 +52,8 @@ def wait_for_receipt(
             else:
                 # An id may have been used before, and the receipt of that run is no answer.
                 covers = trace_id in found["trace_ids"] and found["span_count"] >= span_count
-                if covers and not found.get("pending") and not found["open"]:
+                observed = observations <= {observation["span"] for observation in found["observations"]}
+                if covers and observed and not found.get("pending") and not found["open"]:
                     head = {name: found[name] for name in ("run_id", "verdict", "rung", "summary")}
                     return Receipt(**head, url=url, details=found)
                 obstacle = "only a part of the run has been judged"

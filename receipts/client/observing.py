@@ -11,7 +11,7 @@ from .json_values import Json, described, from_text, shortened, to_json
 from .probes.allow_list import AllowList
 from .probes.probe import Probe, is_weak, name_of
 from .probes.result import ProbeResult, observation_of
-from .tracing import RUN_ID, Tracing, span_attributes
+from .tracing import OBSERVATION, RUN_ID, Tracing, span_attributes
 
 logger = logging.getLogger("receipts_sdk")
 
@@ -87,7 +87,7 @@ class Observing:
         if self._run_id is not None:
             attributes |= span_attributes({RUN_ID: str(self._run_id)})
             parent = None if held.get(RUN_ID) == attributes[RUN_ID] else context.Context()
-            self._tracing.tracer.start_span("receipts.observation", parent, attributes=attributes).end()
+            self._tracing.tracer.start_span(OBSERVATION, parent, attributes=attributes).end()
         elif not current.get_span_context().is_valid:
             logger.warning("An observation was dropped: no span is current, and no run_id was given.")
         elif current.is_recording() and "receipts.state.source" not in held:
@@ -95,7 +95,7 @@ class Observing:
         else:
             # A span has room for one observation, so any further one gets a span of its own.
             call = span_attributes({"receipts.state.call": held.get("gen_ai.tool.call.id")})
-            self._tracing.tracer.start_span("receipts.observation", attributes=call | attributes).end()
+            self._tracing.tracer.start_span(OBSERVATION, attributes=call | attributes).end()
 
 
 def _snapshot(state: object) -> dict[str, Json]:

@@ -96,7 +96,7 @@ class Receipts:
             with suppress(TypeError):  # the call itself raises it, and is recorded as failed
                 parameters = dict(signature.bind(*arguments, **keywords).arguments)
             named = {name: value for name, value in parameters.items() if name not in ("self", "cls")}
-            return self.tool_call(function.__name__, named)
+            return self.tool_call(getattr(function, "__name__", type(function).__name__), named)
 
         @functools.wraps(function)
         def recorded(*arguments: object, **keywords: object) -> object:

@@ -10,7 +10,7 @@ from opentelemetry import context, trace
 from opentelemetry.trace import Link, StatusCode
 
 from .gate import Receipt, wait_for_receipt
-from .json_values import Json, described, to_text
+from .json_values import Json, described, from_text, to_json, to_text
 from .server import Server
 from .tracing import RUN_ID, Tracing, span_attributes
 
@@ -60,7 +60,7 @@ class Run(_Step):
     def __init__(
         self, tracing: Tracing, server: Server, run_id: str | None, agent: str | None, attributes: Attributes
     ) -> None:
-        self.id = uuid.uuid4().hex if run_id is None else to_text(str(run_id))
+        self.id = uuid.uuid4().hex if run_id in (None, "") else to_text(str(run_id))
         super().__init__(tracing, "invoke_agent", agent, {**attributes, "gen_ai.agent.name": agent, RUN_ID: self.id})
         self._server = server
 
@@ -85,6 +85,7 @@ class Run(_Step):
             flush=self._tracing.flush,
             trace_id=trace.format_trace_id(self._span.get_span_context().trace_id),
             span_count=self._tally.ended,
+            observations=set(self._tally.observations),
             timeout=timeout,
         )
 
@@ -100,7 +101,7 @@ class ModelCall(_Step):
         self,
         text: str | None = None,
         *,
-        tool_calls: Sequence[Mapping[str, Json]] = (),
+        tool_calls: Sequence[object] | None = None,
         model: str | None = None,
         input_tokens: int | None = None,
         output_tokens: int | None = None,
@@ -124,11 +125,13 @@ class ToolCall(_Step):
         self._set({"gen_ai.tool.call.result": to_text(response), "receipts.interpreted": interpreted})
 
 
-def message(role: str, text: str | None, tool_calls: Sequence[Mapping[str, Json]] = ()) -> dict[str, Json]:
+def message(role: str, text: str | None, tool_calls: Sequence[object] | None = None) -> dict[str, Json]:
     parts: list[Json] = [] if text is None else [{"type": "text", "content": to_text(text)}]
-    for call in tool_calls:
+    for call in map(from_text, map(to_json, tool_calls or ())):
         # OpenAI nests these two under `function`, and Anthropic calls the arguments `input`.
-        fields = call.get("function", call)
+        fields = call.get("function") or call if isinstance(call, dict) else None
+        if not isinstance(fields, dict) or "name" not in fields:
+            continue  # a text block among Anthropic's content
         arguments = fields.get("arguments", fields.get("input"))
         parts.append({"type": "tool_call", "id": call.get("id"), "name": fields.get("name"), "arguments": arguments})
     return {"role": role, "parts": parts}

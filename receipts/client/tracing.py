@@ -16,6 +16,7 @@ from .json_values import to_text
 from .server import Server
 
 RUN_ID = "receipts.run.id"
+OBSERVATION = "receipts.observation"
 
 
 class Tally:
@@ -24,13 +25,14 @@ class Tally:
     def __init__(self, run_id: str) -> None:
         self.run_id = run_id
         self.ended = 0
+        self.observations: list[str] = []  # the ids of spans that hold nothing but an observation
 
 
 class _RunMarker(SpanProcessor):
     """Gives every span of a run's trace that run's id, whichever library started it."""
 
     def __init__(self) -> None:
-        self.tallies: weakref.WeakValueDictionary[int, Tally] = weakref.WeakValueDictionary()  # by trace id
+        self.tallies: weakref.WeakValueDictionary[object, Tally] = weakref.WeakValueDictionary()  # by trace and run id
         self._lock = threading.Lock()
 
     def on_start(self, span: Span, parent_context: context.Context | None = None) -> None:
@@ -38,10 +40,11 @@ class _RunMarker(SpanProcessor):
             span.set_attribute(RUN_ID, tally.run_id)
 
     def on_end(self, span: ReadableSpan) -> None:
-        tally = self.tallies.get(span.context.trace_id)
-        if tally and (span.attributes or {}).get(RUN_ID) == tally.run_id:
+        if tally := self.tallies.get(str((span.attributes or {}).get(RUN_ID, ""))):
             with self._lock:
                 tally.ended += 1
+                if span.name == OBSERVATION:
+                    tally.observations.append(trace.format_span_id(span.context.span_id))
 
 
 class Tracing:
@@ -59,7 +62,7 @@ class Tracing:
         self.tracer = self.provider.get_tracer("receipts_sdk")
 
     def follow(self, trace_id: int, run_id: str) -> Tally:
-        self._marker.tallies[trace_id] = tally = Tally(run_id)
+        self._marker.tallies[trace_id] = tally = self._marker.tallies.setdefault(run_id, Tally(run_id))
         return tally
 
     def flush(self) -> None:

@@ -110,6 +110,14 @@ def test_what_the_run_itself_changed_later_is_no_lie(desk):
     assert "close_ticket may have changed that" in receipt["observations"][0]["source"]
 
 
+def test_a_value_that_the_server_masked_accuses_nobody(desk):
+    ticket = "sk-" + "a1b2c3" * 5
+    desk.site.put(f"/tickets/{ticket}", {"status": "open"})
+    receipt = desk.verified(desk.turn("I created the ticket.", ("create_ticket", {}, {"ok": True, "id": ticket})))
+    assert receipt["verdict"] == "backed"
+    assert "masked as a secret" in receipt["observations"][0]["source"]
+
+
 @pytest.mark.parametrize(("pods", "verdict"), [(3, "verified"), (2, "contradicted")])
 def test_a_reading_for_a_claim(desk, pods, verdict):
     desk.site.put("/pods", {"items": ["web"] * pods})

@@ -25,6 +25,11 @@ def test_a_value_in_a_jsonpath_is_a_literal():
     assert filled(fields, id='1" || "a') == ApiJson(url="http://desk.test/", field=r'$[?@.id == "1\" || \"a"]')
 
 
+def test_a_placeholder_may_hold_spaces():
+    fields = {"probe": "file", "path": "{ response['file name'] }"}
+    assert filled(fields, **{"file name": "a.md"}) == File(path="a.md")
+
+
 def test_types():
     query = {"probe": "sql", "database": "shop", "query": "SELECT %(id)s"}
     assert filled(query | {"parameters": {"id": "{response.id}"}}, id=7) == Sql(

@@ -9,13 +9,16 @@ from receipts.client.server import Server
 COMPLETE = {"run_id": "r", "verdict": "backed", "rung": 3, "summary": "Fine."} | {
     "trace_ids": ["a1"],
     "span_count": 3,
+    "observations": [{"span": "c3"}],
     "open": False,
     "pending": False,
 }
 
 
 def gate(site, timeout):
-    return wait_for_receipt(Server(site.url), "r", flush=lambda: None, trace_id="a1", span_count=3, timeout=timeout)
+    return wait_for_receipt(
+        Server(site.url), "r", flush=lambda: None, trace_id="a1", span_count=3, observations={"c3"}, timeout=timeout
+    )
 
 
 def test_a_complete_receipt_is_returned(site):
@@ -23,7 +26,9 @@ def test_a_complete_receipt_is_returned(site):
     assert (gate(site, 30).verdict, gate(site, 30).details) == ("backed", COMPLETE)
 
 
-@pytest.mark.parametrize("stale", [{"pending": True}, {"open": True}, {"span_count": 2}, {"trace_ids": ["b2"]}])
+@pytest.mark.parametrize(
+    "stale", [{"pending": True}, {"open": True}, {"span_count": 2}, {"trace_ids": ["b2"]}, {"observations": []}]
+)
 def test_a_stale_one_is_not(site, stale):
     site.put("/api/v1/runs/r", COMPLETE | stale)
     receipt = gate(site, 0.2)

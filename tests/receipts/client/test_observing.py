@@ -95,3 +95,12 @@ def test_from_another_process_later(receipts, server):
     (observation,) = receipt["observations"]
     assert (receipt["verdict"], observation["source"], observation["self_reported"]) == ("contradicted", "audit", False)
     assert observation["observed_at"]
+
+
+def test_the_gate_waits_for_an_observation_made_after_the_run(receipts):
+    with receipts.run("Save notes.md.") as run:
+        receipts.tool(lambda path: {"ok": True})("notes.md")
+    assert run.gate(PATIENCE).details["observations"] == []
+    with receipts.observe(lambda: {"exists": False}, run_id=run.id):
+        pass
+    assert len(run.gate(PATIENCE).details["observations"]) == 1
