@@ -49,6 +49,7 @@ class Span(Struct, kw_only=True):
     status_message: str = ""
     remote_parent: bool = False
     dropped: int = 0  # attributes and events that the sender's limits removed
+    dropped_events: int = 0  # those of them that were events
     origin: Origin
 
 

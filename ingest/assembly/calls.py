@@ -110,7 +110,7 @@ def _add_execution(call: Call, execution: Execution) -> None:
     call.duration_ms = duration_ms(execution.node.span)
     if call.parameters is None:
         call.parameters = reading.arguments
-    if reading.result.response is not None and not (reading.result.cut and call.response is not None):
+    if call.response is None or (reading.result.response is not None and not reading.result.cut):
         call.response, call.cut = reading.result.response, reading.result.cut
     # The copy in the prompt is what took up the window.
     if call.response_bytes is None and call.response is not None:

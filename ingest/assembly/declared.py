@@ -6,7 +6,8 @@ from ingest.records import Attributes, Span
 from receipts.evidence.run import Json, Observation
 
 STATES = ("receipts.state.before", "receipts.state.after", "receipts.state.expected")
-MAPS = (*STATES, "receipts.interpreted", "receipts.decision")
+DECISION = "receipts.decision"
+MAPS = (*STATES, "receipts.interpreted", DECISION)
 STRUCTURED = frozenset({*MAPS, "receipts.claims", "receipts.expected.tools", "receipts.expected.decision"})
 FLAGS = ("receipts.state.stable", "receipts.outcome")
 # These cannot concern one call, so they hold for the run even when they sit on a tool span.
@@ -21,6 +22,8 @@ OF_THE_RUN = frozenset(
 
 def declared_in(attributes: Attributes) -> dict[str, Json]:
     declared: dict[str, Json] = {}
+    if "receipts." not in "".join(attributes):  # most spans, and quicker than asking each key
+        return declared
     for key in sorted([key for key in attributes if key.startswith("receipts.")]):
         value = attributes[key]
         if not isinstance(value, str):

@@ -1,6 +1,8 @@
 """Puts the `receipts.*` attributes of a run's spans on the run, its calls and its observations."""
 
-from ingest.assembly.declared import OF_THE_RUN, add_declared, declared_in, observation_of
+from itertools import groupby
+
+from ingest.assembly.declared import DECISION, OF_THE_RUN, add_declared, declared_in, observation_of
 from ingest.assembly.trace import Node
 from ingest.records import Span
 from receipts.evidence.run import Call, Json, Observation, Run
@@ -21,6 +23,8 @@ def add_own_attributes(run: Run, nodes: list[Node], call_of_span: dict[Node, Cal
             add_declared(call.attributes, declared)
             declared = {key: value for key, value in declared.items() if key in OF_THE_RUN}
         add_declared(run.attributes, declared)
+    if len(decisions := _decisions([declared for _, declared in declaring])) > 1:
+        run.attributes[DECISION] = decisions
 
     for declared, call in unplaced:
         if observation := _observation(declared_in(declared), None, call, run):
@@ -32,6 +36,12 @@ def add_own_attributes(run: Run, nodes: list[Node], call_of_span: dict[Node, Cal
             # An observer with a key of its own may add its span to the agent's trace.
             observation.self_reported = observation.own_key
             run.observations.append(observation)
+
+
+def _decisions(declaring: list[dict[str, Json]]) -> list[Json]:
+    """Each span's decision stands alone, but a span may repeat that of the span inside it."""
+    values = [declared[DECISION] for declared in declaring if DECISION in declared]
+    return [each for value, _ in groupby(values) for each in (value if isinstance(value, list) else [value])]
 
 
 def add_outside_readings(run: Run, spans: list[Span], keys: set[str | None]) -> None:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ingest.assembly.gaps import Gaps
 from ingest.assembly.identity import conversation_of, framework_ids_of, service_of
+from ingest.assembly.length_limit import mark_cut_steps
 from ingest.assembly.observations import add_outside_readings, add_own_attributes
 from ingest.assembly.steps import make_ids_unique, steps_of
 from ingest.assembly.threads import Thread, threads_of
@@ -49,6 +50,7 @@ def build_run(run_id: str, pieces: list[Piece]) -> Run | None:
     spans = [node.span for node in nodes]
 
     run, call_of_span = _from_readings(nodes, gaps)
+    mark_cut_steps(run.steps, spans, gaps)
     for dialect, its_spans in whole.items():
         run = _richer(run, _read_whole(dialect, its_spans, gaps))
     run.id = run_id

@@ -45,7 +45,11 @@ def items_in(value: Any, role: Role, depth: int = 0) -> list[Item]:
     if isinstance(value, list):
         if len(value) == 2 and isinstance(value[0], str) and value[0] in ROLES:
             return items_in(value[1], ROLES[value[0]], depth + 1)
-        return [item for entry in value for item in items_in(entry, role, depth + 1)]
+        items: list[Item] = []
+        for entry in value:
+            is_message = isinstance(entry, dict) and "role" in entry
+            items += message_items(entry, role) if is_message else items_in(entry, role, depth + 1)
+        return items
     if not isinstance(value, dict):
         return []
     if "role" in value or "parts" in value:
@@ -87,8 +91,8 @@ def message_items(message: dict[str, Any], default_role: Role) -> list[Item]:
     role = ROLES.get(name, default_role) if isinstance(name, str) else default_role
     content = message.get("parts", message.get("content"))
     if isinstance(content, list):
-        items: list[Item] = []
-        for part in content:
+        items = _part_items(content[0], role) if content else []
+        for part in content[1:]:
             for item in _part_items(part, role):
                 _append(items, item)
     else:

@@ -58,6 +58,5 @@ def for_cut_content(span: Span) -> str:
 
 
 def for_dropped_attributes(span: Span) -> str:
-    # Strands sends an event for each message.
-    limit = "EVENT" if len(span.events) > len(span.attributes) else "ATTRIBUTE"
-    return f"Set OTEL_SPAN_{limit}_COUNT_LIMIT=10000."
+    lost = {"ATTRIBUTE": span.dropped - span.dropped_events, "EVENT": span.dropped_events}
+    return f"Set {' and '.join(f'OTEL_SPAN_{kind}_COUNT_LIMIT=10000' for kind, count in lost.items() if count)}."

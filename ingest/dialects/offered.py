@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ingest.dialects.fields import decoded, first, list_of, text_of
+from ingest.dialects.fields import decoded, first, is_cut_json, list_of, text_of
 from receipts.evidence.run import ToolDefinition
 
 
@@ -12,6 +12,8 @@ def definitions_of(value: Any) -> list[ToolDefinition] | None:
         return None
     definitions = []
     for entry in map(decoded, entries):
+        if isinstance(entry, str) and is_cut_json(entry):
+            return None
         group = first(entry, "function_declarations", "functionDeclarations") if isinstance(entry, dict) else None
         definitions += [definition for tool in list_of(group) or [entry] if (definition := _definition(tool))]
     return definitions

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ingest.dialects import genai, genai_events
 from ingest.dialects.chat import bedrock_text, items_of
-from ingest.dialects.fields import first, shown
+from ingest.dialects.fields import first, is_cut_json, shown
 from ingest.dialects.reading import Frame, Item, ModelReading, Reading, Result, ToolReading
 from ingest.dialects.wrappers import arguments_of
 from ingest.records import Attributes, LogRecord, Span
@@ -23,7 +23,20 @@ def read(span: Span, logs: Sequence[LogRecord]) -> Reading:
         reading.answered = _event(span, "gen_ai.choice").get("message")
     elif isinstance(reading, ModelReading) and isinstance(reading.history, str):
         reading.history = _unwrapped(reading.history)
+    elif isinstance(reading, ModelReading):
+        _drop_cut_messages(reading, span)
     return reading
+
+
+def _drop_cut_messages(reading: ModelReading, span: Span) -> None:
+    """Each event's message is a JSON list of blocks, and what is left of a cut one would pass for prose."""
+    for event in span.events:
+        blocks = first(event.attributes, "content", "message")
+        if isinstance(blocks, str) and is_cut_json(blocks):
+            if event.name == genai_events.CHOICE:
+                reading.output, reading.cut = None, True
+            else:
+                reading.history = blocks
 
 
 def _unwrapped(messages: str) -> str | list[Item]:

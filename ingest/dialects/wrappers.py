@@ -28,6 +28,8 @@ def result_of(value: Any, call_id: str | None = None) -> Result:
             return Result(call_id, data)
         data = decoded(data)
     if isinstance(data, dict):
+        if data.keys().isdisjoint(("type", "lc", "content")):
+            return Result(call_id, as_text(value))
         message = langchain_fields(data)
         if message.get("type") == "tool" and "tool_call_id" in message:
             response = content_text(message.get("content"))

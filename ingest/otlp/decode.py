@@ -26,7 +26,8 @@ class ValueReader:
 
     def attributes(self, pairs: Any) -> Attributes:
         attributes = self._pairs(pairs, 0)
-        self._open_all()
+        if self._unopened:
+            self._open_all()
         return attributes
 
     def value(self, value: Any) -> Any:
@@ -35,11 +36,12 @@ class ValueReader:
         return plain
 
     def _pairs(self, pairs: Any, depth: int) -> Attributes:
+        # Text and whole numbers are nearly all values, so they are tried before the kind is asked for.
         return {
-            pair.key.decode(errors="replace"): (
-                pair.value.text.decode(errors="replace") or self._value(pair.value, depth)
+            pair.key.decode("utf-8", "replace"): (
+                (value := pair.value).text.decode("utf-8", "replace") or value.whole or self._value(value, depth)
             )
-            for pair in pairs
+            for pair in pairs[:]  # a slice is copied in one step, and iteration takes one for each pair
         }
 
     def _value(self, value: Any, depth: int) -> Any:
@@ -98,9 +100,10 @@ def has_ids(record: Record) -> bool:
 def read_span(raw: bytes, values: ValueReader, resource: Attributes, scope: str, origin: Origin) -> Span:
     span = wire.Span.FromString(raw)
     attributes = values.attributes(span.attributes)
-    dropped = span.dropped_attributes + span.dropped_events
+    dropped_events = span.dropped_events
+    dropped = span.dropped_attributes + dropped_events
     events = []
-    for event in span.events:
+    for event in span.events[:]:
         name = event.name.decode(errors="replace")
         events.append(Event(name=name, time_ns=event.time_ns, attributes=values.attributes(event.attributes)))
         dropped += event.dropped_attributes
@@ -120,6 +123,7 @@ def read_span(raw: bytes, values: ValueReader, resource: Attributes, scope: str,
         status_message=status.message.decode(errors="replace"),
         remote_parent=span.flags & _REMOTE_PARENT == _REMOTE_PARENT,
         dropped=dropped + values.too_deep + values.broken,
+        dropped_events=dropped_events,
         origin=origin,
     )
 
