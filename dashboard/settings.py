@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from dashboard.charts.library import PLOTLY_FOLDER, PLOTLY_PREFIX
 from dashboard.environment import database, is_loopback, login_required, secret_key, whole_number
 from dashboard.server.logs import LOGGING as LOGGING
 
@@ -16,6 +17,7 @@ RECEIPTS_MAX_BODY_BYTES = whole_number("RECEIPTS_MAX_BODY_BYTES", 64 * 1024 * 10
 RECEIPTS_MAX_RUN_SPANS = whole_number("RECEIPTS_MAX_RUN_SPANS", 20_000)
 RECEIPTS_MAX_RUN_BYTES = whole_number("RECEIPTS_MAX_RUN_BYTES", 512 * 1024 * 1024)
 RECEIPTS_MAX_BACKLOG = whole_number("RECEIPTS_MAX_BACKLOG", 100_000)
+RECEIPTS_ALERT_QUIET_SECONDS = whole_number("RECEIPTS_ALERT_QUIET_SECONDS", 300)
 
 SECRET_KEY = secret_key()
 DEBUG = False
@@ -39,9 +41,13 @@ INSTALLED_APPS = [
     "receipts",
     "ingest",
     "dashboard",
+    "dashboard.charts",
+    "dashboard.trends",
     "dashboard.consensus",
+    "dashboard.batteries",
     "dashboard.access",
     "dashboard.preferences",
+    "dashboard.alerts",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -76,6 +82,8 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 # Served from the packages where they lie, so that no collectstatic step is needed.
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [(PLOTLY_PREFIX, PLOTLY_FOLDER)]
+WHITENOISE_IMMUTABLE_FILE_TEST = f"^{STATIC_URL}{PLOTLY_PREFIX}/"
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_AUTOREFRESH = False
 

@@ -10,6 +10,7 @@ from ninja.openapi.schema import OpenAPISchema
 
 from dashboard.api import observations, runs
 from dashboard.api.replies import SCHEMA_PATH, STRUCTS
+from dashboard.batteries import api as batteries
 from dashboard.consensus import api as consensus
 from ingest.refusals import Refusal
 from receipts.models.queries.filters import FilterError
@@ -35,6 +36,7 @@ api = Api(title="Receipts", version="1", description=DESCRIPTION, urls_namespace
 api.add_router("", runs.router)
 api.add_router("", observations.router)
 api.add_router("", consensus.router)
+api.add_router("", batteries.router)
 
 
 @api.exception_handler(FilterError)

@@ -1,0 +1,68 @@
+"""Settles what to run against what: the command line's flags over the battery file's own settings."""
+
+import argparse
+import os
+import shlex
+from collections.abc import Sequence
+
+from dashboard.batteries.agents.endpoint import OLLAMA, Endpoint, EndpointError
+from dashboard.batteries.agents.turn import Performer
+from dashboard.batteries.battery import Battery
+from dashboard.batteries.reading import read_battery
+from dashboard.batteries.results import MOST_ATTEMPTS, Column
+from dashboard.cli.errors import CommandError
+
+_MOST_UNNAMED_MODELS = 10  # a hosted service lists hundreds, and charges for each
+
+
+def chosen_battery(arguments: argparse.Namespace) -> Battery:
+    battery = read_battery(arguments.battery)
+    battery.repeat = arguments.repeat or battery.repeat
+    battery.timeout = arguments.timeout or battery.timeout
+    names = [case.name for case in battery.cases]
+    if unknown := set(arguments.case) - set(names):
+        raise CommandError(f"{battery.name} has no case {min(unknown)!r}; it has {', '.join(names[:20])}")
+    battery.cases = [case for case in battery.cases if case.name in arguments.case or not arguments.case]
+    return battery
+
+
+def chosen_agent(arguments: argparse.Namespace, battery: Battery) -> tuple[Performer, list[Column]]:
+    agent = battery.agent
+    models, levels = arguments.model or agent.models, arguments.thinking or agent.levels
+    performer: Performer
+    try:
+        if arguments.command is not None:
+            performer = _command(shlex.split(arguments.command), ".", models, levels)
+        elif agent.command and not arguments.endpoint:
+            performer = _command(list(map(str, agent.command)), battery.allow.directory, models, levels)
+        else:
+            key = os.environ.get("RECEIPTS_ENDPOINT_KEY", "").strip()
+            performer = Endpoint(arguments.endpoint or agent.endpoint or OLLAMA, key, agent.options)
+            models = models or _all_models(performer)
+    except ValueError as error:
+        raise CommandError(str(error)) from None
+    columns = list(dict.fromkeys(Column(model, level) for model in models or [None] for level in levels or [None]))
+    if (planned := len(columns) * len(battery.cases) * battery.repeat) > MOST_ATTEMPTS:
+        raise CommandError(f"that makes {planned:,} attempts; one battery run holds at most {MOST_ATTEMPTS:,}")
+    return performer, columns
+
+
+def _command(words: list[str], directory: str, models: Sequence[str], levels: Sequence[str]) -> Performer:
+    # Imported here, since the MCP library is slow to load.
+    from dashboard.batteries.agents.command import Command
+
+    if not words:
+        raise ValueError("the command is empty")
+    return Command(words, directory, has_models=bool(models), has_levels=bool(levels))
+
+
+def _all_models(endpoint: Endpoint) -> list[str]:
+    try:
+        models = endpoint.models()
+    except EndpointError as error:
+        raise CommandError(f"{error}. Start the model server, or name an agent with --endpoint or --command.") from None
+    if not models:
+        raise CommandError(f"{endpoint.name} lists no models; install one, or name one with --model")
+    if len(models) > _MOST_UNNAMED_MODELS:
+        raise CommandError(f"{endpoint.name} has {len(models)} models; choose with --model, such as {models[0]}")
+    return models
