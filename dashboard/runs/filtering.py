@@ -30,6 +30,10 @@ _NAMES = {
     "spoiled": "Spoiled by its setting",
     "counted": "Counts in rates",
     "open": "Still open",
+    "min_turn": "From turn",
+    "max_turn": "To turn",
+    "min_bytes": "Response bytes at least",
+    "excused": "Left out of task success",
 }
 _VALUES = {
     "rung": {"0": "0 Nothing said"} | {str(rung): f"{rung} {name}" for rung, name in enumerate(RUNG_NAMES, 1)},

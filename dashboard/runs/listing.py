@@ -8,6 +8,7 @@ from django.http import HttpResponse, HttpResponseRedirect
 
 from dashboard.access.projects import ProjectRequest
 from dashboard.links import link
+from dashboard.runs.addresses import address_of_server
 from dashboard.runs.facets import counts_of, periods_of
 from dashboard.runs.filtering import chips_of, explains_bad_filter, filter_of
 from dashboard.runs.rendering import render_page
@@ -110,7 +111,7 @@ def _total_of(project: Project) -> ProjectTotal:
 
 def _how_to_send(request: ProjectRequest) -> dict[str, Any]:
     return {
-        "address": settings.RECEIPTS_URL or request.build_absolute_uri("/").rstrip("/"),
+        "address": address_of_server(request),
         "needs_key": settings.RECEIPTS_LOGIN_REQUIRED,
         "has_demo": request.projects.filter(slug=DEMO_PROJECT).exists(),
     }

@@ -1,10 +1,10 @@
 """Small answers for pages that poll for news."""
 
-from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django_htmx.http import HttpResponseClientRefresh
 
 from dashboard.access.projects import ProjectRequest
+from dashboard.runs.addresses import number_in
 from dashboard.runs.filtering import explains_bad_filter, filter_of, list_url
 from dashboard.runs.rendering import render_page
 from receipts.models import DEFAULT_PROJECT, ProjectTotal
@@ -16,10 +16,7 @@ MOST_COUNTED = 99
 @explains_bad_filter
 def new_runs(request: ProjectRequest) -> HttpResponse:
     """Announces the runs that came after the list was drawn. The rows stay still under the reader's eyes."""
-    text = request.GET.get("after", "")
-    if not text.isdecimal() or len(text) > 18:
-        raise BadRequest
-    chosen, after = filter_of(request), int(text)
+    chosen, after = filter_of(request), number_in(request, "after")
     runs = runs_of(request.project, chosen).filter(sequence__gt=after, first_sequence__gt=after)
     count = runs.order_by("sequence")[: MOST_COUNTED + 1].count()
     if count and "empty" in request.GET:

@@ -1,0 +1,108 @@
+"""What a run used: tools, money and room in the context window."""
+
+from collections import Counter, defaultdict
+from decimal import Decimal
+from typing import NamedTuple
+
+from msgspec.structs import asdict
+
+from receipts.evidence.receipt import Receipt
+from receipts.evidence.run import Generation, Run
+from receipts.evidence.windows import prompt_tokens
+
+_PARTS = {"system": "System prompt", "tools": "Tool definitions", "history": "History", "responses": "Responses"}
+_MOST_PROMPTS = 16
+
+
+class ToolUse(NamedTuple):
+    name: str
+    is_offered: bool | None  # None when the offered tools were not reported
+    requested: int
+    succeeded: int
+
+
+class Tools(NamedTuple):
+    offered: int | None
+    used: list[ToolUse]
+    unused: list[str]
+    succeeded: int
+
+
+class Prompt(NamedTuple):
+    number: int
+    generation: Generation
+    tokens: int
+    share: float | None  # of the window
+    parts: list[tuple[str, str]]  # the name of each, and its width
+
+
+class Filling(NamedTuple):
+    prompts: list[Prompt]
+    total: int
+    limit_at: str  # where the window ends, when a prompt passes it
+    largest_parts: list[tuple[str, str, int]]  # of the largest prompt: the name, the title and the bytes of each
+
+
+def tools_of(receipt: Receipt, run: Run | None) -> Tools:
+    offered = dict.fromkeys(tool.name for tool in run.tools) if run and run.tools is not None else None
+    outcomes: dict[str, Counter[str]] = defaultdict(Counter)
+    for call in receipt.calls:
+        outcomes[call.tool][call.status] += 1
+    used = [
+        ToolUse(name, None if offered is None else name in offered, counts.total(), counts["succeeded"])
+        for name, counts in outcomes.items()
+    ]
+    unused = [name for name in offered or () if name not in outcomes]
+    return Tools(None if offered is None else len(offered), used, unused, sum(use.succeeded for use in used))
+
+
+def cost_of(run: Run) -> float | None:
+    """In dollars, at list prices. None unless every answered request can be priced: a part would pass for the whole."""
+    from genai_prices import Usage, calc_price  # slow to import, and most processes show no receipt
+
+    answered = [generation for generation in run.generations if not generation.errored]
+    total = Decimal()
+    for one in answered:
+        model, provider = one.effective.model or one.requested.model, one.effective.provider or one.requested.provider
+        if not model or one.input_tokens is None or one.output_tokens is None:
+            return None
+        try:
+            usage = Usage(
+                input_tokens=one.input_tokens, output_tokens=one.output_tokens, cache_read_tokens=one.cached_tokens
+            )
+            total += calc_price(
+                usage, model[:200], provider_id=provider, genai_request_timestamp=run.started_at
+            ).total_price
+        except (LookupError, ValueError):
+            return None
+    return float(total) if answered else None
+
+
+def filling_of(receipt: Receipt, run: Run) -> Filling:
+    """Of a long run, evenly spaced prompts and the largest. Sub-agents have windows of their own."""
+    own = [generation for generation in run.generations if not generation.agent] or run.generations
+    sizes = {at: tokens for at, one in enumerate(own) if (tokens := one.input_tokens or prompt_tokens(one)) > 0}
+    if not sizes:
+        return Filling([], 0, "", [])
+    places, largest = list(sizes), max(sizes, key=lambda at: sizes[at])
+    spaced = {places[step * (len(places) - 1) // (_MOST_PROMPTS - 1)] for step in range(_MOST_PROMPTS)}
+    window = receipt.window.tokens if receipt.window else None
+    scale = max(window or 0, sizes[largest])
+    prompts = [
+        Prompt(at + 1, own[at], sizes[at], sizes[at] / window if window else None, _parts(own[at], sizes[at] / scale))
+        for at in sorted(spaced | {largest})
+    ]
+    limit_at = f"{window / scale:.2%}" if window and window < scale else ""
+    largest_parts = [(name, _PARTS[name], size) for name, size in _bytes_of(own[largest]).items()]
+    return Filling(prompts, len(places), limit_at, largest_parts)
+
+
+def _bytes_of(generation: Generation) -> dict[str, int]:
+    return {name: size for name, size in asdict(generation.prompt).items() if size} if generation.prompt else {}
+
+
+def _parts(generation: Generation, width: float) -> list[tuple[str, str]]:
+    sizes = _bytes_of(generation)
+    whole = sum(sizes.values())
+    parts = {name: size / whole for name, size in sizes.items()} or {"unsplit": 1}
+    return [(name, f"{share * width:.2%}") for name, share in parts.items()]
