@@ -1,5 +1,6 @@
 """Everything besides the run that a verdict depends on."""
 
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property
 from hashlib import sha256
@@ -92,6 +93,15 @@ class StepRanges(_Rule):
 _NO_RULE = ToolRule()
 
 
+def closest(patterns: Iterable[str]) -> str:
+    """The longest pattern. Their order is no guide, since a stored policy does not keep it."""
+    return max(patterns, key=_closeness)
+
+
+def _closeness(pattern: str) -> tuple[int, str]:
+    return len(pattern), pattern
+
+
 class Policy(Struct, kw_only=True, dict=True, forbid_unknown_fields=True, omit_defaults=True):
     claims: list[ClaimRule] = []
     tools: dict[str, ToolRule] = {}  # by name, or by a pattern with `*`
@@ -109,7 +119,8 @@ class Policy(Struct, kw_only=True, dict=True, forbid_unknown_fields=True, omit_d
 
     def tool_rule(self, tool: str) -> ToolRule:
         """All that the project says about a tool. Where entries differ, its own name beats a pattern."""
-        rules = [rule for name, rule in self.tools.items() if name != tool and fnmatchcase(tool, name)]
+        patterns = [name for name in self.tools if name != tool and fnmatchcase(tool, name)]
+        rules = [self.tools[name] for name in sorted(patterns, key=_closeness, reverse=True)]
         if not rules:
             return self.tools.get(tool, _NO_RULE)
         rules.insert(0, self.tools.get(tool, _NO_RULE))

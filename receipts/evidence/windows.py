@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from receipts.evidence.model_names import plain_name
-from receipts.evidence.policy import Policy
+from receipts.evidence.policy import Policy, closest
 from receipts.evidence.receipt import Window
 from receipts.evidence.run import Generation, Json, Run
 
@@ -59,11 +59,9 @@ def _in_project(model: str, policy: Policy) -> int | None:
     if model in policy.windows:
         return policy.windows[model]
     plain = plain_name(model)
-    named = [tokens for name, tokens in policy.windows.items() if plain_name(name) == plain]
-    matched = [
-        tokens for name, tokens in policy.windows.items() if fnmatchcase(model, name) or fnmatchcase(plain, name)
-    ]
-    return next(iter(named + matched), None)
+    named = [tokens for name, tokens in sorted(policy.windows.items()) if plain_name(name) == plain]
+    patterns = [name for name in policy.windows if fnmatchcase(model, name) or fnmatchcase(plain, name)]
+    return named[0] if named else policy.windows[closest(patterns)] if patterns else None
 
 
 @lru_cache(maxsize=1024)

@@ -17,7 +17,8 @@ def detect(case: Case) -> Iterator[Finding]:
             yield Finding(
                 code="context_truncated",
                 severity="warning",
-                message=f"About {sent:,} tokens were sent, but the model reports reading {read:,}. Its server may have cut the prompt.",
+                message=f"About {sent:,} tokens were sent, but the model reports reading {read:,}. "
+                "Its server may have cut the prompt.",
                 spans=[generation.span] if generation.span else [],
                 cause="context",
             )

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from receipts.evidence.case import Case
+from receipts.evidence.case import Case, ReadCall
 from receipts.evidence.detectors.citing import about_call, own_calls
-from receipts.evidence.receipt import Finding, Severity
+from receipts.evidence.receipt import Finding
+from receipts.evidence.run import Json
 from receipts.evidence.schemas import breaches
 
 
@@ -12,21 +13,37 @@ def detect(case: Case) -> Iterator[Finding]:
     if not case.run.tools:
         return
     offered = {tool.name: tool for tool in case.run.tools}
-    unknown = set()
+    unknown: dict[str, ReadCall] = {}
     for read in own_calls(case):
         call, tool = read.call, offered.get(read.call.tool)
         if tool is None:
             # A sub-agent has tools of its own, and code may run a tool that no model asked for.
-            if call.requested and not (call.agent or call.delegated_to) and call.tool not in unknown:
-                unknown.add(call.tool)
-                message = f"{call.tool} is not among the offered tools."
-                if read.status == "succeeded":
-                    message += " It ran, so the list of tools may be incomplete."
-                severity: Severity = "info" if read.status == "succeeded" else "warning"
-                yield about_call(read, "invalid_arguments", message, "model", severity)
-        elif isinstance(tool.schema, dict) and call.parameters is not None and not call.cut:
-            # Some frameworks report the one argument of a tool bare, so only a failure shows that it was wrong.
-            is_readable = isinstance(call.parameters, dict) or read.status == "failed"
-            if is_readable and (found := breaches(tool.schema, call.parameters)):
-                message = f"The arguments of {call.tool} break its schema: {'; '.join(found)}."
-                yield about_call(read, "invalid_arguments", message, "model")
+            if call.requested and not (call.agent or call.delegated_to):
+                if call.tool not in unknown or read.status == "succeeded":
+                    unknown[call.tool] = read
+        elif found := _breaches(read, tool.schema):
+            message = f"The arguments of {call.tool} break its schema: {'; '.join(found)}."
+            yield about_call(read, "invalid_arguments", message, "model")
+    yield from _not_offered(list(unknown.values()))
+
+
+def _breaches(read: ReadCall, schema: Json) -> list[str]:
+    given = read.call.parameters
+    if not isinstance(schema, dict) or given is None or read.call.cut:
+        return []
+    if read.status == "failed":
+        return breaches(schema, given)
+    # Some frameworks report a tool's one argument bare, and many take null for an argument left out.
+    if not isinstance(given, dict) or not (found := breaches(schema, given)):
+        return []
+    return found if breaches(schema, {key: value for key, value in given.items() if value is not None}) else []
+
+
+def _not_offered(calls: list[ReadCall]) -> Iterator[Finding]:
+    for read in calls:
+        if read.status != "succeeded":
+            yield about_call(read, "invalid_arguments", f"{read.call.tool} is not among the offered tools.", "model")
+    if ran := [read for read in calls if read.status == "succeeded"]:
+        names = ", ".join(read.call.tool for read in ran[:3]) + (f" and {len(ran) - 3} more" if ran[3:] else "")
+        message = f"{names} ran without being offered, so the list of tools may be incomplete."
+        yield about_call(ran[0], "invalid_arguments", message, "unknown", "info")

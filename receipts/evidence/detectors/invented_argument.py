@@ -37,15 +37,10 @@ def detect(case: Case) -> Iterator[Finding]:
                     invented.append((key, identifier))
         if invented:
             key, first = invented[0]
-            more = (
-                f" So do {len(invented) - 1} more."
-                if len(invented) > 2
-                else " So does one more."
-                if invented[1:]
-                else ""
-            )
             place = f"as {key[:60]} " if key else ""
-            message = f"The {first.kind} {first.text}, given {place}to {read.call.tool}, appears in no prompt or earlier response.{more}"
+            message = f"The {first.kind} {first.text}, given {place}to {read.call.tool}, "
+            message += "appears in no prompt or earlier response."
+            message += f" The call has {len(invented)} such values." if invented[1:] else ""
             yield about_call(read, "invented_argument", message, "model", quote=first.text)
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from receipts.evidence.case import Case, Sentence
 from receipts.evidence.provenance import Identifier, Provenance, identifiers
 from receipts.evidence.receipt import Finding
+from receipts.evidence.values.returned_ids import labelled_numbers
 from receipts.evidence.values.vocabulary import fold, words_of_all
 
 _MAY_HOLD_ONE = re.compile(r"[\d@/]|www\.")
-_PLACEHOLDER = re.compile(r"(?i)(?<!\d)0{5,}$|x{4}")
-_LONG_NUMBER = re.compile(r"\d{5,30}")
+_PLACEHOLDER = re.compile(r"(?i)(?<!\d)0{5,}$|[a-z]0{5,}\d$|x{4}")
 _MOST_FINDINGS = 5
 
 
@@ -34,7 +34,8 @@ def detect(case: Case) -> Iterator[Finding]:
                 yield Finding(
                     code="invented_identifier",
                     severity="warning",
-                    message=f"The {identifier.kind} {identifier.text} in the answer appears in no prompt or earlier response.",
+                    message=f"The {identifier.kind} {identifier.text} in the answer "
+                    "appears in no prompt or earlier response.",
                     spans=[sentence.message.span] if sentence.message.span else [],
                     quote=sentence.text,
                     cause="model",
@@ -42,12 +43,8 @@ def detect(case: Case) -> Iterator[Finding]:
 
 
 def _named_in(sentence: Sentence) -> Iterator[Identifier]:
-    """A plain number is an id only after a word such as "reference"."""
-    yield from identifiers(sentence.text)
-    for number in _LONG_NUMBER.finditer(sentence.text):
-        lead = sentence.text[max(0, number.start() - 30) : number.start()]
-        is_alone = lead.endswith((" ", "*", "`")) and not re.match(
-            r"\w|[.,]\d| [a-z]+s\b", sentence.text[number.end() :][:20]
-        )
-        if is_alone and not words_of_all("id_labels").isdisjoint(re.findall(r"[\w$€£]+", fold(lead))[-2:]):
-            yield Identifier(number[0], "id")
+    # A link set as code is an input under discussion, not a place that the reader is sent to.
+    yield from (
+        found for found in identifiers(sentence.text) if f"`{found.text}" not in sentence.text or found.kind != "link"
+    )
+    yield from (Identifier(number, "id") for number in labelled_numbers(sentence.text))

@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 from typing import Literal
 
 from receipts.evidence.case import Case
-from receipts.evidence.policy import StepRange, StepRanges
+from receipts.evidence.policy import StepRange, StepRanges, closest
 
 
 def step_limit(case: Case, which: Literal["floor", "ceiling"]) -> tuple[int, str] | None:
@@ -23,9 +23,7 @@ def _ranges(ranges: StepRanges | None, task: object, agent: str | None) -> list[
     found = []
     for kind, name, by_name in (("task", task, ranges.tasks), ("agent", agent, ranges.agents)) if ranges else ():
         if name is not None:
-            patterns = (
-                limits for pattern, limits in by_name.items() if "*" in pattern and fnmatchcase(str(name), pattern)
-            )
-            if limits := by_name.get(str(name)) or next(patterns, None):
+            patterns = [pattern for pattern in by_name if "*" in pattern and fnmatchcase(str(name), pattern)]
+            if limits := by_name.get(str(name)) or (by_name[closest(patterns)] if patterns else None):
                 found.append((kind, str(name)[:200], limits))
     return found

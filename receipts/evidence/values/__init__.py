@@ -9,19 +9,20 @@ from receipts.evidence.ladder import new_claim
 from receipts.evidence.receipt import Claim, Finding
 from receipts.evidence.values.amounts import hold_amounts
 from receipts.evidence.values.counts import hold_count
-from receipts.evidence.values.fields import hold_fields
+from receipts.evidence.values.figures import hold_figures
 from receipts.evidence.values.interpreted import hold_interpreted
 from receipts.evidence.values.mentions import Count, absence, assignments, counts, token_noun, tokens_of, unquoted
 from receipts.evidence.values.named_values import shown
 from receipts.evidence.values.responses import Response
 from receipts.evidence.values.returned_ids import hold_ids
 from receipts.evidence.values.scene import Evidence, Outcome, Scene
-from receipts.evidence.values.suite_results import hold_tests_pass
+from receipts.evidence.values.states import hold_state
+from receipts.evidence.values.suite_results import hold_test_results
 from receipts.evidence.values.titles import hold_listed, hold_titles
 from receipts.evidence.values.unsourced import hold_unsourced
-from receipts.evidence.values.vocabulary import concepts_of_all, fold, name_concepts, vocabularies
+from receipts.evidence.values.vocabulary import Vocabulary, concepts_of_all, cues, fold, name_concepts, vocabulary_for
 
-_DIGIT_OR_QUOTE = re.compile(r"""[\d"“«‘]|(?<!\w)'""")
+_DIGIT_OR_QUOTE = re.compile(r"""[\d"“«‘]|\w \*\*[A-Z]|(?<!\w)'""")
 _DIGIT = re.compile(r"\d")
 # Each costs a look at the responses in view, so the first ones of a message are read.
 _MOST_SENTENCES = 100
@@ -32,7 +33,7 @@ def judge_values(case: Case) -> list[Finding]:
     evidence = Evidence(case)
     held: list[tuple[Sentence | None, Outcome]] = []
     for step, sentences in groupby(case.sentences, key=lambda sentence: sentence.step):
-        held += _MessageReader(evidence, step).read(list(sentences))
+        held += _without_asides(list(_MessageReader(evidence, step).read(list(sentences))))
     _add_interpreted(held, evidence)
     findings = []
     for sentence, outcome in held:
@@ -54,6 +55,16 @@ def judge_values(case: Case) -> list[Finding]:
                 )
             )
     return findings
+
+
+def _without_asides(held: list[tuple[Sentence, Outcome]]) -> list[tuple[Sentence, Outcome]]:
+    """After "It is 22°C", "water boils at 100°C" is no second reading of the thermometer."""
+    given = {(each.calls[-1].step, shown(each.actual)) for _, each in held if each.verdict == "backed" and each.calls}
+    return [
+        (sentence, each)
+        for sentence, each in held
+        if not (each.may_be_other and (each.calls[-1].step, shown(each.actual)) in given)
+    ]
 
 
 def _claim(sentence: Sentence | None, outcome: Outcome) -> Claim:
@@ -109,18 +120,19 @@ class _MessageReader:
                     return
 
     def _outcomes(self, sentence: Sentence) -> Iterator[Outcome]:
-        text, words, scene = sentence.text, vocabularies()[sentence.language], self.scene
-        tokens = tokens_of(text)
-        if tests := hold_tests_pass(tokens, words, scene):
+        text, tokens, scene = sentence.text, tokens_of(sentence.text), self.scene
+        words = vocabulary_for(tokens, sentence.language)
+        if tests := hold_test_results(tokens, words, scene):
             yield tests
             return
         taken = set()
-        for count in self._counts(sentence, tokens):
+        for count in self._counts(sentence, tokens, words):
             if outcome := hold_count(count, scene):
                 taken.add(count.value)
                 if text.rstrip("* ").endswith(":") and scene.fresh and outcome.calls == [scene.fresh[-1].read]:
                     self.listing = scene.fresh[-1]
                 yield outcome
+        counted = bool(taken)
         if _DIGIT.search(text):
             folded = fold(text[:1000])
             for outcome in (*hold_amounts(folded, words, scene), *hold_ids(text, tokens, words, scene)):
@@ -128,13 +140,14 @@ class _MessageReader:
                 yield outcome
             if not taken and (unsourced := hold_unsourced(folded, tokens, words, scene)):
                 yield unsourced
-        for outcome in hold_fields(tokens, words, scene):
-            if isinstance(outcome.claimed, list) or outcome.claimed not in taken:
-                yield outcome
+            for outcome in hold_figures(tokens, words, scene):
+                if isinstance(outcome.claimed, list) or outcome.claimed not in taken:
+                    yield outcome
+        if not counted and (state := hold_state(tokens, words, scene)):
+            yield state
         yield from hold_titles(text, tokens, words, scene)
 
-    def _counts(self, sentence: Sentence, tokens: list[str]) -> list[Count]:
-        words = vocabularies()[sentence.language]
+    def _counts(self, sentence: Sentence, tokens: list[str], words: Vocabulary) -> list[Count]:
         if "=" in sentence.text and (found := list(assignments(sentence.text))):
             for count in found:
                 count.noun = token_noun(count.noun or "", concepts_of_all("counting"))
@@ -157,4 +170,4 @@ def _may_hold_a_value(sentence: Sentence) -> bool:
         return True
     is_plain = sentence.text.isascii() and "-" not in sentence.text
     tokens = sentence.words if is_plain else re.findall(r"\w+", fold(sentence.text))
-    return not vocabularies()[sentence.language].cues.isdisjoint(tokens)
+    return not cues().isdisjoint(tokens)

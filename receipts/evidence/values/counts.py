@@ -1,13 +1,18 @@
 """Holds a count, or "there are none", against the responses before it."""
 
+from difflib import get_close_matches
 from itertools import pairwise
 
 from receipts.evidence.values.mentions import Count, Phrase
-from receipts.evidence.values.responses import Response
+from receipts.evidence.values.numbers import is_rounded
+from receipts.evidence.values.responses import Response, concepts
 from receipts.evidence.values.scene import Outcome, Scene
+from receipts.evidence.values.subsets import group_sizes
 from receipts.evidence.values.tallies import Tally, tally
 from receipts.evidence.values.untallied import failed_calls, hold_untallied
 from receipts.evidence.values.vocabulary import concept, concepts_of_all, words_of_all
+
+_SEARCHES = concepts("search find")
 
 
 def hold_count(count: Count, scene: Scene) -> Outcome | None:
@@ -20,7 +25,7 @@ def hold_count(count: Count, scene: Scene) -> Outcome | None:
         readings.append(_with_request(count, asked))
     phrase = readings[-1] if readings else count
     by_reading = [_tallies(reading, count, scene, presumed=False) for reading in readings or [count]]
-    if asked and not any(by_reading) and len(scene.fresh) == 1:
+    if not any(by_reading) and len(scene.fresh) == 1 and (asked or _names_the_list(count, scene)):
         by_reading = [_tallies(reading, count, scene, presumed=True) for reading in readings]
     outcome = _settle(count, phrase, by_reading, scene, asked is not None)
     if outcome:
@@ -37,12 +42,26 @@ def _request_answered(count: Count, scene: Scene) -> Phrase | None:
         asked = scene.asked_listing or (Phrase() if count.token else None)
     if asked is None and count.absent and count.noun is None and len(scene.turn) == 1:  # "Your inbox is empty."
         named = {concept(word) for word in count.where} - concepts_of_all("neutral")
-        is_plain = named <= scene.request_concepts and set(count.which) <= words_of_all("neutral")
-        asked = Phrase() if is_plain and scene.request_tokens else None
+        is_plain = named <= scene.request_concepts and set(count.which) <= {
+            *words_of_all("neutral"),
+            *scene.request_tokens,
+        }
+        asked = Phrase(which=count.which) if is_plain and scene.request_tokens else None
     if asked is None or (count.of_them and count.noun is None) or (asked.noun in words_of_all("units")):
         return None
     is_same = count.noun and asked.noun and concept(count.noun) == concept(asked.noun)
     return asked if is_generic or is_same or count.token or asked.noun is None else None
+
+
+def _names_the_list(count: Count, scene: Scene) -> bool:
+    """No glossary has every domain's words: "pacientes" are `patients`, and what was sought is what was found."""
+    noun, response = concept(count.noun or ""), scene.fresh[0]
+    if not count.presented or response.main_group is None:
+        return False
+    is_sought = count.sought and count.value and noun in scene.request_concepts
+    if is_sought and not response.topic.isdisjoint(_SEARCHES) and len(response.groups) == 1:
+        return True
+    return len(noun) > 4 and bool(get_close_matches(noun, response.main_group.name[-1:] or response.topic, 1, 0.8))
 
 
 def _with_request(count: Count, asked: Phrase) -> Phrase:
@@ -50,6 +69,7 @@ def _with_request(count: Count, asked: Phrase) -> Phrase:
         noun=(count.noun or asked.noun) if count.token else (asked.noun or count.noun),
         which=list(dict.fromkeys(count.which + asked.which)),
         where=list(dict.fromkeys(count.where + asked.where)),
+        placed=count.placed + asked.placed,
         negated=count.negated or asked.negated,
         bound=count.bound or asked.bound,
     )
@@ -87,7 +107,7 @@ def _may_speak_of(response: Response, phrase: Phrase) -> bool:
 def _settle(count: Count, phrase: Phrase, by_reading: list[list[Tally]], scene: Scene, asked: bool) -> Outcome | None:
     value = count.value
     for tallies in by_reading:
-        if support := next((counted for counted in tallies if _supports(counted, count)), None):
+        if support := next((counted for counted in tallies if _supports(counted, count, scene)), None):
             return Outcome(verdict="backed", calls=[support.response.read], actual=value)
         if len(tallies) > 1 and value == sum(counted.number for counted in tallies):
             return Outcome(verdict="backed", calls=[counted.response.read for counted in tallies], actual=value)
@@ -103,23 +123,29 @@ def _settle(count: Count, phrase: Phrase, by_reading: list[list[Tally]], scene: 
         things = " ".join([*(latest.narrowed if latest.sure else ()), count.noun or phrase.noun or ""]).strip()
         said = f"there are no {things or 'results'}" if count.absent else f"{value} {things}".strip()
         why = f"The answer says {said}; {latest.response.tool} returned {actual}."
-        return Outcome(verdict="contradicted", calls=[latest.response.read], why=why, actual=actual)
+        is_smaller = count.value < actual and not (count.of_them or latest.narrowed)
+        return Outcome(
+            verdict="contradicted", calls=[latest.response.read], why=why, actual=actual, may_be_other=is_smaller
+        )
     if scene.asked_count and asked and count.presented and len(tallies) == 1 and latest.response in scene.fresh[-2:]:
         why = f"It cannot be told which part of the response from {latest.response.tool} was counted."
         return Outcome(verdict="inconclusive", calls=[latest.response.read], why=why)
     return None
 
 
-def _supports(counted: Tally, count: Count) -> bool:
+def _supports(counted: Tally, count: Count, scene: Scene) -> bool:
+    if count.value == counted.page and (not scene.asked_count or not words_of_all("neutral").issuperset(count.placed)):
+        return True
     if count.value == 0 and not counted.sure:  # an unknown word picks no items, which proves nothing
         return counted.most == 0 or (counted.number == 0 and (bool(counted.narrowed) or counted.most is None))
-    return counted.allows(count.value)
+    return counted.allows(count.value) or is_rounded(counted.number, count.value)
 
 
 def _refutes(count: Count, phrase: Phrase, tallies: list[Tally], scene: Scene, asked: bool) -> bool:
     latest = tallies[0]
     response = latest.response
-    is_own_effect = response.read.effect and latest.sure and not latest.items and response in scene.fresh
+    is_tally = response.read.effect and not response.is_record and not response.groups  # as {"deleted": 3}
+    is_own_effect = is_tally and latest.sure and not latest.items and response in scene.fresh
     if not (count.presented or count.of_them or (asked and scene.asked_count) or is_own_effect):
         return False
     is_last = response is scene.answered[-1]
@@ -131,6 +157,8 @@ def _refutes(count: Count, phrase: Phrase, tallies: list[Tally], scene: Scene, a
         return False
     if len(tallies) == 1 and latest.sure:
         # Unasked, a smaller number may be the part that matters to the request.
+        if not (scene.asked_count or count.token or count.of_them) and _may_be_one_kind(count, latest, scene):
+            return False
         return (
             asked
             or is_own_effect
@@ -142,11 +170,22 @@ def _refutes(count: Count, phrase: Phrase, tallies: list[Tally], scene: Scene, a
     return None not in bounds and count.value > sum(bound or 0 for bound in bounds)
 
 
-def _wants_all(noun: str, response: Response, scene: Scene) -> bool:
-    """Whether nothing in the request picks out some of the things, beyond what the call already asked for."""
+def _may_be_one_kind(count: Count, latest: Tally, scene: Scene) -> bool:
+    """Some items that are alike come to that number, and the words leave room for meaning them."""
+    has_room = count.placed or _other_words(concept(count.noun or ""), latest.response, scene)
+    return bool(has_room) and 0 < count.value < latest.number and count.value in group_sizes(latest.items)
+
+
+def _other_words(noun: str, response: Response, scene: Scene) -> set[str]:
+    """Those of the request that neither the call nor its response accounts for."""
     known = response.asked_for | {part for group in response.groups for part in group.name} | {noun}
     known |= concepts_of_all("neutral") | concepts_of_all("places") | concepts_of_all("joiners")
-    others = {word for word in scene.request_concepts - known if word.isalnum()}
+    return {word for word in scene.request_concepts - known if word.isalnum()}
+
+
+def _wants_all(noun: str, response: Response, scene: Scene) -> bool:
+    """Whether nothing in the request picks out some of the things, beyond what the call already asked for."""
+    others = _other_words(noun, response, scene)
     said = [concept(token) for token in scene.request_tokens]
     beside = {word for pair in pairwise(said) if noun in pair for word in pair}
     picks = beside | concepts_of_all("restrictions") | concepts_of_all("times")

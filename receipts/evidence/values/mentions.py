@@ -23,6 +23,7 @@ class Phrase(Struct, kw_only=True):
     noun: str | None = None  # as it was written, folded
     which: list[str] = []  # words that may pick out some of the things
     where: list[str] = []  # words that say where they are, or whose
+    placed: list[str] = []  # those of `where` that follow a word such as "in"
     negated: bool = False
     bound: tuple[bool, float] | None = None  # (above, limit) for "over 15"
 
@@ -32,6 +33,7 @@ class Count(Phrase, kw_only=True):
     presented: bool = False  # given as the whole: "there are 3 windows"
     of_them: bool = False  # a part of the things counted before it
     absent: bool = False  # said in words, as "no windows"
+    sought: bool = False  # said as "I found 3" or "I could not find any"
     past: bool = False
     token: bool = False  # written as COUNT=3
 
@@ -54,6 +56,8 @@ def assignments(text: str) -> Iterator[Count]:
 
 def counts(tokens: list[str], words: Vocabulary) -> list[Count]:
     found: list[Count] = []
+    if words.pattern(r"\b<vague>\b").search(" ".join(tokens)):
+        return found
     begin = index = 0  # `begin` is where the words that belong to the next count start
     while index < len(tokens) and len(found) < _MOST_COUNTS:
         token = tokens[index]
@@ -86,8 +90,10 @@ def _count_at(tokens: list[str], begin: int, start: int, end: int, value: int, w
     is_past = not words.past.isdisjoint(before + after)
     if label := _label(lead, after, words):
         return [_count(value, [], label, words, presented=True, past=is_past)]
-    if tokens[start] in words.ambiguous_numbers and end == start + 1 and not _stresses_one(before, after, words):
-        return []
+    is_article = tokens[start] in words.ambiguous_numbers and end == start + 1
+    if is_article and not _stresses_one(before, after, words):
+        one = _count(value, before, after, words, presented=False, past=is_past)
+        return [one] if presented and one.noun and one.noun not in words.units else []
     opens = not any(word not in words.function_words and word not in words.neutral for word in _last_clause(before))
     rest = " ".join(after)
     if of_them := words.pattern(r"<of_them>\b").match(rest):
@@ -95,10 +101,12 @@ def _count_at(tokens: list[str], begin: int, start: int, end: int, value: int, w
     if out_of := words.pattern(r"<out_of> ").match(rest):
         return _part_and_whole(value, rest[out_of.end() :].split(), words)
     count = _count(value, before, after, words, presented=bool(presented) or opens, past=is_past)
+    count.sought = bool(presented and words.pattern("<sought>").search(presented[0]))
     if count.noun is None:
         # "2 have shipped" is a part of what was just counted; "Ann: 2" and "May 15, 2024" count nothing.
-        count.of_them = bool(count.which) and not presented and opens and before[-1:] != ["("]
-        is_bare = not count.where and not any(token[0].isdigit() for token in before)
+        is_part = bool(count.which) or (bool(count.placed) and begin > 0 and count.placed == count.where)
+        count.of_them = is_part and not presented and opens and before[-1:] != ["("]
+        is_bare = not count.where and not any(token[0].isdigit() for token in tokens[:start])
         return [count] if count.presented and (count.of_them or presented or is_bare) else []
     return [] if count.noun in words.units or after[0] in words.units or after[0] in words.times else [count]
 
@@ -147,7 +155,7 @@ def read_phrase(phrase: Phrase, before: list[str], after: list[str], words: Voca
     while run < min(len(after), 4) and after[run] not in words.grammar and after[run][0].isalpha():
         run += 1
     plurals = [index for index in range(run) if _is_plural(after[index], words)]
-    plain = [index for index in range(run) if after[index] not in words.neutral]
+    plain = [index for index in range(run) if after[index] not in words.neutral and after[index] not in words.times]
     generic = [index for index in range(run) if concept(after[index]) in words.any_item]
     if heads := plurals or (plain if words.noun_first else plain[::-1]) or generic:
         head = heads[0]
@@ -174,6 +182,8 @@ def _qualify(phrase: Phrase, before: list[str], after: list[str], words: Vocabul
             into.append(word)
         elif word not in words.function_words and word[0] not in "$€£" and word[-1].isalnum():
             into.append(word)
+            if into is phrase.where:
+                phrase.placed.append(word)
 
 
 def _amount(token: str) -> float | None:
@@ -198,7 +208,7 @@ def absence(tokens: list[str], words: Vocabulary) -> Count | None:
         )
         if presented or (not _last_clause(before) and words.pattern(r"\b<none_exist>\b").search(" ".join(after))):
             count = _count(0, before, after, words, presented=True, past=False)
-            count.absent = True
+            count.absent, count.sought = True, bool(words.pattern("<sought>").search(none[0]))
             if count.noun and count.noun not in words.units:
                 return count
     return None
@@ -211,10 +221,13 @@ def asked_phrase(tokens: list[str], opening: str) -> Phrase | None:
         if asked := words.pattern(rf"(?:^| )<{opening}> ").search(text):
             after = text[asked.end() :].split()
             after = after[: _clause_end(after, 0, words)]
+            names_nothing = opening == "asks_count" and words.pattern("<is_now>").fullmatch("".join(after[:1]))
             while after and after[0] in words.function_words:
                 del after[0]
             phrase = Phrase()
-            read_phrase(phrase, [], after, words)
+            (_qualify if names_nothing else read_phrase)(phrase, [], after, words)  # as "how many are open?"
+            if phrase.noun and phrase.noun[-1].isdigit():  # a product's code
+                phrase.noun = None
             if phrase.noun or opening == "asks_count":
                 return phrase
     return None

@@ -11,6 +11,7 @@ NUMBER = r"\d{1,3}(?: \d{3}(?!\d)){1,4}(?:,\d\d?)?|\d{1,15}(?:[.,]\d{1,15}){0,5}
 _WHOLE = re.compile(r"0|[1-9]\d{0,8}|[1-9]\d{0,2}(?:[.,]\d{3}){1,3}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*")
 _PLAIN = re.compile(r"-?\d{1,15}(?:\.\d{1,17})?")
+_WITH_UNIT = re.compile(rf"(-)?(?:(?:[A-Z]{{3}} |R?[$€£¥₹] ?))?({NUMBER}) ?(?:[%€£]|°?[A-Za-z]{{1,3}})?")
 
 
 def readings(written: str) -> list[float]:
@@ -61,12 +62,27 @@ def as_number(value: Json) -> float | None:
     return float(value) if is_number(value) else None
 
 
+def figure_in(value: Json) -> float | None:
+    """Also a figure that came with its unit or currency: "76%", "12.5 kg", "EUR 1.240,00"."""
+    number = as_number(value)
+    if number is None and isinstance(value, str) and (found := _WITH_UNIT.fullmatch(value[:40])):
+        return next((-each if found[1] else each for each in readings(found[2])), None)
+    return number
+
+
 def rounds_to(actual: float, claimed: float) -> bool:
     """Whether `claimed` is `actual` rounded or cut to the digits that it shows."""
     if math.isclose(actual, claimed, abs_tol=1e-9):
         return True
     decimals = len(f"{claimed:.6f}".rstrip("0").partition(".")[2])
     return abs(actual - claimed) < 10**-decimals * (1 if abs(actual) > abs(claimed) else 0.5001) - 1e-9
+
+
+def is_rounded(actual: float, claimed: float) -> bool:
+    """Whether `claimed` is a large `actual` to two or more digits: 1,500 for 1,520."""
+    digits = str(int(claimed))
+    zeros = min(len(digits) - len(digits.rstrip("0")), len(digits) - 2)
+    return claimed >= 1000 and claimed == int(claimed) and zeros >= 2 and abs(actual - claimed) <= 10**zeros / 2
 
 
 def tidy(number: float) -> int | float:

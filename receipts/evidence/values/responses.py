@@ -8,9 +8,16 @@ from msgspec import Struct
 from receipts.evidence.case import ReadCall
 from receipts.evidence.payloads import leaves, parse_payload
 from receipts.evidence.run import Json
-from receipts.evidence.values.numbers import as_number, numbers_in
+from receipts.evidence.values.numbers import figure_in, numbers_in
 from receipts.evidence.values.text_tables import table_in
-from receipts.evidence.values.vocabulary import concept, concepts_of_all, fold, name_concepts, vocabularies
+from receipts.evidence.values.vocabulary import (
+    concept,
+    concepts_of_all,
+    fold,
+    month_numbers,
+    name_concepts,
+    vocabularies,
+)
 
 
 def concepts(words: str) -> frozenset[str]:
@@ -34,9 +41,12 @@ _ENVELOPE_KEYS = (
     "exit_code",
     "exitCode",
     "returncode",
+    "status_code",
+    "headers",
     "type",
 )
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
+MONTH = re.compile(r"\b\d{4}-(\d\d)\b")
 _DEEPEST = 5
 _MOST_GROUPS = 200
 LONGEST_TEXT = 200_000  # of a response that is read word by word
@@ -79,7 +89,7 @@ class Response:
             if inner is None:
                 break
             data, text = parse_payload(inner), inner
-        data = data if isinstance(data, dict | list) else table_in(text.strip())
+        data = _with_named_cells(data) if isinstance(data, dict | list) else table_in(text.strip())
         return (None, text.strip()) if data is None else (data, "")
 
     @property
@@ -119,6 +129,8 @@ class Response:
             found.update(name_concepts(key), name_concepts(text), [fold(text)], re.findall(r"[1-9]\d*", text))
         if len({date for _, value in self._arguments for date in _DATE.findall(str(value)[:200])}) == 1:
             found.update(concepts_of_all("days"))
+        months = {month for _, value in self._arguments for month in MONTH.findall(str(value)[:200])}
+        found.update(name for name, number in month_numbers().items() if months == {number})
         return frozenset(found)
 
     @cached_property
@@ -214,7 +226,7 @@ def columns(items: list[Json]) -> dict[str, list[float]]:
     found: dict[str, list[float]] = {}
     for item in items:
         for key, value in item.items() if isinstance(item, dict) else [("", item)]:
-            if (number := as_number(value)) is not None:
+            if (number := figure_in(value)) is not None:
                 found.setdefault(key, []).append(number)
     return {key: values for key, values in found.items() if not is_id_key(key)}
 
@@ -229,6 +241,16 @@ def _records(mapping: dict[str, Json]) -> list[Json] | None:
     if len(values) > 1 and all(isinstance(value, dict) for value in values):
         return values if all(values[0].keys() & value.keys() for value in values) else None
     return None
+
+
+def _with_named_cells(data: Json) -> Json:
+    """A query's `columns` and `rows` as records."""
+    names, rows = (data.get("columns"), data.get("rows")) if isinstance(data, dict) else (None, None)
+    if not (isinstance(names, list) and isinstance(rows, list) and all(isinstance(name, str) for name in names)):
+        return data
+    if not all(isinstance(row, list) and len(row) == len(names) for row in rows):
+        return data
+    return data | {"rows": [dict(zip(names, row, strict=True)) for row in rows]}
 
 
 def _inner_text(data: Json) -> str | None:

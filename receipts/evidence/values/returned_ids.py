@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from receipts.evidence.provenance import Identifier, identifiers
 from receipts.evidence.values.responses import Field, Response, is_id_key
 from receipts.evidence.values.scene import Outcome, Scene
-from receipts.evidence.values.vocabulary import Vocabulary, words_of_all
+from receipts.evidence.values.vocabulary import Vocabulary, concepts_of_all, fold, words_of_all
 
 _HASH = re.compile(r"(?<![\w#-])(?=[0-9a-f]{0,39}\d)(?=[0-9a-f]{0,39}[a-f])[0-9a-f]{7,40}(?![\w-])")
 _ANY_HASH = re.compile(r"(?<![\w#-])[0-9a-f]{7,40}(?![\w-])")
 _NUMBER = re.compile(r"(?:(?<!&)#|\b(?i:id):? #?)(\d{1,12})(?![\w-]|[.,]\d)")
+_LONG_NUMBER = re.compile(r"\d{5,30}")
 _LONGEST_RECEIPT = 2000  # a longer text is a listing, not the answer to one action
 
 
@@ -22,7 +23,17 @@ def hold_ids(text: str, tokens: list[str], words: Vocabulary, scene: Scene) -> I
         yield from filter(None, (_hold_hash(written, scene) for written in hashes[:4]))
     elif scene.fresh and len(scene.fresh[-1].raw) < _LONGEST_RECEIPT:
         given = [found.text.lstrip("#") for found in identifiers(text) if found.kind == "id"] + _NUMBER.findall(text)
+        given += labelled_numbers(text)
         yield from filter(None, (_hold_id(written, text, scene) for written in list(dict.fromkeys(given))[:4]))
+
+
+def labelled_numbers(text: str) -> Iterator[str]:
+    """A plain number is an id only after a word such as "reference"."""
+    for number in _LONG_NUMBER.finditer(text):
+        lead, rest = text[max(0, number.start() - 30) : number.start()], text[number.end() : number.end() + 20]
+        is_alone = lead.endswith((" ", "*", "`")) and not re.match(r"\w|[.,]\d| [a-z]+s\b", rest)
+        if is_alone and not words_of_all("id_labels").isdisjoint(re.findall(r"[\w$€£]+", fold(lead))[-2:]):
+            yield number[0]
 
 
 def _hold_hash(written: str, scene: Scene) -> Outcome | None:
@@ -78,7 +89,8 @@ def _new_ids(response: Response) -> list[str]:
 def _is_id(field: Field) -> bool:
     if isinstance(field.value, str) and [Identifier(field.value, "id")] == list(identifiers(field.value[:100])):
         return True
-    return is_id_key(field.key) and type(field.value) in (str, int)
+    is_labelled = field.name[-1:] and field.name[-1] in concepts_of_all("id_labels")
+    return bool(is_labelled or is_id_key(field.key)) and type(field.value) in (str, int)
 
 
 def _shape(written: str) -> str:

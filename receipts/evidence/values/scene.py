@@ -32,6 +32,7 @@ class Outcome(Struct, kw_only=True):
     subject: str | None = None
     claimed: Json = None
     actual: Json = None
+    may_be_other: bool = False  # it is about something else, if the same message also gives the right value
 
 
 class Evidence:
@@ -87,6 +88,10 @@ class Scene:
     def request_tokens(self) -> list[str]:
         # A question hidden in a long text is seldom the one that gets answered.
         return tokens_of(self.request) if len(self.request) <= _LONGEST_REQUEST else []
+
+    @cached_property
+    def request_numbers(self) -> list[float]:
+        return sorted(numbers_in(self.request[:_LONGEST_REQUEST]))[:30]
 
     @cached_property
     def asked_count(self) -> Phrase | None:

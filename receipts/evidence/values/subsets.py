@@ -1,15 +1,14 @@
 """Counts the items of a list that a phrase picks out: "shipped", "unread", "over 15"."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from receipts.evidence.payloads import leaves
 from receipts.evidence.run import Json
 from receipts.evidence.values.mentions import Phrase
-from receipts.evidence.values.responses import Response, columns, concepts, is_id_key
-from receipts.evidence.values.vocabulary import concept, concepts_of_all, name_concepts, words_of_all
+from receipts.evidence.values.responses import MONTH, Response, columns, concepts, is_id_key
+from receipts.evidence.values.vocabulary import concept, concepts_of_all, month_numbers, name_concepts, words_of_all
 
 _STATE_KEYS = concepts("status state phase stage")
 _MOST_ITEMS = 5000
@@ -31,7 +30,8 @@ def pick(items: list[Json], phrase: Phrase, response: Response) -> Subset:
         return subset
     table = _Table(items if said else [])
     for word, restricts in said[:12]:
-        _narrow(subset, table, word, restricts, phrase.negated, response)
+        is_category = word in phrase.placed and concept(word) in table.equal
+        _narrow(subset, table, word, restricts or is_category, phrase.negated, response)
     if phrase.bound:
         _bound(subset, *phrase.bound)
     return subset
@@ -47,12 +47,24 @@ def group_sizes(items: list[Json]) -> set[int]:
     sizes: set[int] = set()
     by_key: dict[str, Counter[Json]] = {}
     for item in items[:_MOST_ITEMS]:
-        for key, value in set(leaves(item)):
+        for key, value in set(_cells(item)):
             by_key.setdefault(key, Counter())[value] += 1
     for key, values in by_key.items():
         if not is_id_key(key) and max(values.values()) > 1:
             sizes.update(values.values(), (len(items) - size for size in values.values()), [len(values)])
     return sizes
+
+
+def _cells(item: Json) -> Iterator[tuple[str, Json]]:
+    """Each scalar with its key. That of `{"status": {"name": "Done"}}` is `status`."""
+    pending = [("", item)]
+    for key, value in pending:
+        if isinstance(value, dict):
+            pending += [(key if key and inner == "name" else inner, child) for inner, child in value.items()]
+        elif isinstance(value, list):
+            pending += [(key, child) for child in value]
+        else:
+            yield key, value
 
 
 class _Table:
@@ -62,18 +74,24 @@ class _Table:
         self.equal: dict[str, set[int]] = {}
         self.within: dict[str, set[int]] = {}
         self.flags: dict[str, set[int]] = {}
+        self.months: set[str] = set()
         self.states: set[str] = set()
         self.size = len(items)
-        self.keys = {
-            part for item in items[:20] if isinstance(item, dict) for key in item for part in name_concepts(key)
-        }
+        self.keys = {part for item in items[:20] for key, _ in _cells(item) for part in name_concepts(key)}
         for item in items:
-            for key, value in leaves(item):
+            for key, value in _cells(item):
                 if isinstance(value, bool):
                     for part in name_concepts(key)[-1:]:
                         self.flags.setdefault(part, set()).update([id(item)] if value else [])
                 elif isinstance(value, str):
+                    if month := MONTH.match(value):
+                        self.months.add(month[1])
                     parts = name_concepts(value)
+                    if len(parts) == 2 and parts[0] in words_of_all("places"):  # in_transit, on hold
+                        parts = parts[1:]
+                    if value.lower() in ("yes", "no", "true", "false"):
+                        for part in name_concepts(key)[-1:]:
+                            self.flags.setdefault(part, set()).update([id(item)] if value[0] in "yYtT" else [])
                     is_category = len(parts) == 1 and len(value) <= _LONGEST_CATEGORY and isinstance(item, dict)
                     for part in parts:
                         (self.equal if is_category else self.within).setdefault(part, set()).add(id(item))
@@ -95,6 +113,8 @@ def _narrow(subset: Subset, table: _Table, word: str, restricts: bool, negated: 
     elif opposite:
         _keep(subset, word, lambda item: id(item) not in table.flags[opposite])
     elif meaning in response.asked_for or word in response.asked_for or (subset.words and meaning in table.keys):
+        return
+    elif table.months == {month_numbers().get(word)}:
         return
     elif is_neutral and not (meaning in table.within and meaning in concepts_of_all("state_like")):
         # Among items in several states, "open" may mean some of them.

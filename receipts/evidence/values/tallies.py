@@ -24,6 +24,7 @@ class Tally(Struct, kw_only=True):
     also: set[int] = set()  # other fair readings
     sure: bool = True  # no other number would be fair
     most: int | None = None  # when unsure, no fair reading is larger
+    page: int | None = None  # how many are listed, beside a stated total
     items: list[Json] = []
     narrowed: list[str] = []
 
@@ -54,8 +55,8 @@ def tally(response: Response, phrase: Phrase, presumed: bool) -> Tally | None:
         listed.most = max(stated.number, listed.most or 0)
         return listed
     # A stated total beats the length of one page, though "I found 20" may fairly mean the page.
-    stated.also |= {listed.number, *listed.also}
-    stated.items = listed.items
+    stated.also |= listed.also
+    stated.items, stated.page = listed.items, listed.number
     return stated if stated.sure else listed
 
 
@@ -77,6 +78,7 @@ def _in_groups(response: Response, groups: list[Group], phrase: Phrase, said: se
     rest = Phrase(
         which=[word for word in phrase.which if concept(word) not in own_words],
         where=phrase.where,
+        placed=phrase.placed,
         negated=phrase.negated,
         bound=phrase.bound,
     )
@@ -86,7 +88,7 @@ def _in_groups(response: Response, groups: list[Group], phrase: Phrase, said: se
     found.sure = subset.sure and len(groups) == 1 and not groups[0].nested
     found.also = {*subset.also, *(len(group.items) for group in groups if len(groups) > 1)}
     if not found.sure:
-        found.also |= {len(items), *group_sizes(items)}
+        found.also |= {len(items), *group_sizes(subset.items)}
     if (quantity := _quantity(subset)) is not None:
         found.also |= {quantity}
         found.most = max(quantity, len(items))
@@ -163,6 +165,8 @@ def _in_text(response: Response, phrase: Phrase, noun: str | None, is_about: boo
         return None
     if response.is_empty:
         return Tally(response=response, number=0, sure=not response.read.effect)
+    if tag := re.fullmatch(r"(?:UPDATE|DELETE|INSERT 0) (\d{1,9})", response.text):  # as Postgres answers
+        return Tally(response=response, number=int(tag[1]), sure=len(phrase.which) < 2)
     if len(lines) == 1 and (bare := re.fullmatch(r"(?:[A-Z]+ )?(\d{1,9})(?: \S+)?", response.text)):
         return Tally(response=response, number=int(bare[1]), sure=is_plain and not response.read.effect)
     return _in_lines(response, phrase, lines) if lines else None
@@ -184,6 +188,8 @@ def _in_lines(response: Response, phrase: Phrase, lines: list[str]) -> Tally | N
     is_listing = (
         bool(bullets) or max(widths) == 1 or (has_heading and max(widths) - min(widths) <= 2 and max(widths) < 12)
     )
+    # As from grep: every line has the word that was searched for.
+    is_listing |= "grep" in response.topic and all(concept(phrase.noun or "?") in name_concepts(line) for line in items)
     found = Tally(response=response, number=len(subset.items), sure=subset.sure and is_listing, items=subset.items)
     found.narrowed = subset.words
     if not bullets and not has_heading and max(widths) > 1:

@@ -10,17 +10,25 @@ from receipts.evidence.values.vocabulary import Vocabulary, concept, concepts_of
 _QUOTED = re.compile(
     r"""(?<![\w\\])(?:"([^"\n]{3,120})"|'([^'\n]{3,120})'|“([^”\n]{3,120})”|«([^»\n]{3,120})»|‘([^’\n]{3,120})’)(?!\w)"""
 )
+_BOLD = re.compile(r"\b(\w{1,20}) \*\*([A-Z][^*\d:\"]{3,120})\*\*(?!:)")
 _TITLE_KEYS = concepts("title name subject filename summary label headline")
 _NAME_LINE = re.compile(r"[^:=(){}<>]{1,80}:?")
-_FILE_NAME = re.compile(r"(?<![\w/@.-])[\w-]{2,80}\.[a-z]{2,4}(?![\w/@]|\.\w)")
+_FILE_NAME = re.compile(r"(?<![\w/@.-])[\w-]{1,80}\.[a-z]{2,4}(?![\w/@]|\.\w)")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _ALIKE = 80  # of 100; an answer may shorten or tidy a title
 _MOST_TITLES = 5000
 
 
 def hold_titles(text: str, tokens: list[str], words: Vocabulary, scene: Scene) -> Iterator[Outcome]:
-    quoted = [match[match.lastindex or 0].strip(" .,*`") for match in _QUOTED.finditer(text[:1000])]
+    quoted = [
+        match[match.lastindex or 0].strip(" .,*`") for match in _QUOTED.finditer(text[:1000]) if not _is_gloss(match)
+    ]
     files = [name for name in _FILE_NAME.findall(text[:1000]) if name not in quoted] if "." in text[:-1] else []
+    if not words.titles.isdisjoint(tokens):
+        bold = _BOLD.finditer(text[:1000])
+        quoted += [
+            name[2] for name in bold if words.pattern("<is>").fullmatch(fold(name[1])) or name[1] in words.titles
+        ]
     if not (quoted or files) or not scene.fresh or not (words.examples | words.negations).isdisjoint(tokens):
         return
     response = scene.fresh[-1]
@@ -33,6 +41,11 @@ def hold_titles(text: str, tokens: list[str], words: Vocabulary, scene: Scene) -
     names_things = not things.isdisjoint(concept(word) for word in outside - words.neutral - words.grammar)
     if names_things or not words.titles.isdisjoint(outside):
         yield from _hold_names(quoted, titles, response, scene)
+
+
+def _is_gloss(quoted: re.Match[str]) -> bool:
+    """In brackets right after another quotation, as its translation."""
+    return bool(re.search(r"""["”»'] \($""", quoted.string[max(0, quoted.start() - 3) : quoted.start()]))
 
 
 def hold_listed(item: str, response: Response, scene: Scene) -> Iterator[Outcome]:
@@ -65,6 +78,8 @@ def _hold_names(names: list[str], titles: list[str], response: Response, scene: 
         folded = " ".join(fold(name).split()).rstrip(".…")
         if folded in response.folded:
             present.append(name)
+        elif name[:1].islower() and all(title[:1].isupper() for title in titles):  # a phrase, and no title
+            continue
         elif _WORD.search(folded) and not _has_another_source(name, folded, titles, scene):
             missing.append(name)
     if missing and not response.read.call.cut and scene.evidence.provenance.is_complete:

@@ -30,7 +30,8 @@ def hold_untallied(count: Count, phrase: Phrase, scene: Scene, asked: bool, fail
         return None
     if scene.fresh:
         reads = [response.read for response in scene.fresh]
-        if held := [response.read for response in holders if response in scene.fresh]:
+        alone = re.compile(rf"(?<![\w-]){count.value:,}(?![\w:-])".replace(",", "[.,]?"))
+        if held := [response.read for response in holders if response in scene.fresh and alone.search(response.raw)]:
             return Outcome(verdict="backed", calls=held[-1:], actual=count.value) if count.value else None
         if not (scene.asked_count or count.token):
             return None
@@ -49,7 +50,7 @@ def _after_failure(count: Count, scene: Scene, failed: list[Response], noun: str
         return Outcome(verdict="inconclusive", calls=[last.read])
     if count.value == 0 and says_nothing_found(fold((last.read.error or last.raw)[:300])):
         is_about_them = noun in map(concept, re.findall(r"\w+", fold((last.read.error or last.raw)[:300])))
-        if is_about_them or not scene.asked_count:
+        if is_about_them or count.sought or not scene.asked_count:
             return Outcome(verdict="backed", calls=[last.read], why=f"{last.tool} found nothing, as the answer says.")
     worked_later = scene.fresh and scene.fresh[-1].read.step > last.read.step
     is_known = count.value and (is_held or last.holds(count.value) or scene.user_said(count.value, count.noun))

@@ -33,6 +33,7 @@ class Vocabulary:
         self.past = self._words("past")
         self.times = self._words("times")
         self.units = self._words("units")
+        self.measures = self.units - self._words("repeats") | self._words("thousands") | self._words("millions")
         self.currencies = self._words("currencies")
         self.live = self._words("live")
         self.titles = self._words("titles")
@@ -42,6 +43,7 @@ class Vocabulary:
         self.indefinite = self._words("indefinite")
         self.usually = self._words("usually")
         self.exact = self._words("exact")
+        self.aggregates = {word: kind for kind in ("average", "largest", "smallest") for word in self._words(kind)}
         self.any_item = frozenset(map(concept, self._words("any_item")))
         self.noun_first: bool = section["noun_first"]
         self.grammar = self.function_words | self.joiners | self.places | self.restrictions | self.negations
@@ -80,14 +82,30 @@ class Vocabulary:
         return frozenset(word for word in written + variants if concept(word) in known)
 
     @cached_property
-    def cues(self) -> frozenset[str]:
-        """A sentence with no digit, no quote and none of these words holds no value."""
-        return frozenset(self.number_words) | self.states | self.absence_cues | self.test_cues
+    def common(self) -> frozenset[str]:
+        return self.grammar | self.neutral | frozenset(self.number_words)
 
 
 @cache
 def vocabularies() -> dict[str, Vocabulary]:
     return {code: Vocabulary(file["values"]) for code, file in language_files().items()}
+
+
+def vocabulary_for(tokens: list[str], language: str) -> Vocabulary:
+    """That of the message's language, unless another knows clearly more of the words: a short answer has few verbs."""
+    known = {
+        code: len(words.common.intersection(tokens)) + (code == language) for code, words in vocabularies().items()
+    }
+    return vocabularies()[max(known, key=lambda code: (known[code], code == language))]
+
+
+@cache
+def cues() -> frozenset[str]:
+    """A sentence with no digit, no quote and none of these words holds no value."""
+    lists = (
+        (words.number_words, words.states, words.absence_cues, words.test_cues) for words in vocabularies().values()
+    )
+    return frozenset(word for each in lists for listed in each for word in listed)
 
 
 @cache
@@ -99,6 +117,13 @@ def words_of_all(name: str) -> frozenset[str]:
 @cache
 def concepts_of_all(name: str) -> frozenset[str]:
     return frozenset(map(concept, words_of_all(name)))
+
+
+@cache
+def month_numbers() -> dict[str, str]:
+    """As in a date: "03" for March, in every language."""
+    months = (file["values"]["months"].split() for file in language_files().values())
+    return {fold(name): f"{number:02}" for names in months for number, name in enumerate(names, 1)}
 
 
 @cache
