@@ -90,6 +90,7 @@ def _labels(run: Run, receipt: Receipt) -> Row:
 
 def _sizes(run: Run, receipt: Receipt) -> Row:
     measured = [call for call in receipt.calls if call.response_bytes is not None]
+    measured.sort(key=lambda call: -(call.response_bytes or 0))
     response_bytes = [_whole(call.response_bytes) or 0 for call in measured]
     prompts = [astuple(generation.prompt) for generation in run.generations if generation.prompt]
     duration = run.ended_at - run.started_at if run.started_at and run.ended_at else None

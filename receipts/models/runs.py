@@ -57,7 +57,7 @@ class JudgedRun(ProjectRow):
     window_tokens = models.IntegerField(null=True)
     window_band = models.SmallIntegerField(null=True)  # whole tenths of the window in use; 10 for all or more
     prompt_bytes = ArrayField(models.IntegerField())  # the largest prompt's system, tools, history and responses
-    response_tools = ArrayField(models.TextField())  # with response_bytes: one entry for each measured response
+    response_tools = ArrayField(models.TextField())  # with response_bytes: each measured response, largest first
     response_bytes = ArrayField(models.IntegerField())
     largest_response_bytes = models.IntegerField()
     response_keys = ArrayField(models.BigIntegerField())

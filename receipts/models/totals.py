@@ -14,6 +14,10 @@ def size_bucket(size: int) -> int:
     return int(math.log2(size + 1) * BUCKETS_A_DOUBLING)
 
 
+def smallest_in_bucket(bucket: int) -> int:
+    return math.ceil(2 ** (bucket / BUCKETS_A_DOUBLING)) - 1
+
+
 class ProjectTotal(models.Model):
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="total")
     spans = models.BigIntegerField(default=0)

@@ -1,10 +1,16 @@
 """A choice of runs, as it is written in an address. The list, its exports and the API share it."""
 
+import re
 from datetime import UTC, date, datetime, time, timedelta
+from functools import reduce
+from operator import or_
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from django.db.models import Lookup, Q, Value
+from django.db.models import Expression, IntegerField, Lookup, Q, Value
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Greatest
+from django.db.models.lookups import GreaterThanOrEqual
 from django.utils.datastructures import MultiValueDict
 from msgspec import Struct
 
@@ -15,7 +21,7 @@ from receipts.models.terms import value_term, words_in
 
 NONE = "(none)"  # in an address: the runs that do not state this value
 TERM_FILTERS = {**DIMENSIONS, "conversation": "conversation_id", "battery": "battery"}
-_YES_OR_NO = (
+_FLAGS = (
     "needed_tool",
     "requested_tool",
     "claimed_success",
@@ -25,8 +31,15 @@ _YES_OR_NO = (
     "counted",
     "open",
 )
+_DERIVED = {
+    # Left out of task success. A false claim of success counts whatever spoiled the run.
+    "excused": Q(spoiled=True) & ~Q(outcome=False, claimed_success=True),
+    "prompt_recorded": ~Q(prompt_bytes=[]),
+}
+_YES_OR_NO = (*_FLAGS, *_DERIVED)
 _ALLOWED = {"verdict": WORST_FIRST, "rung": tuple("01234")} | dict.fromkeys(_YES_OR_NO, ("yes", "no"))
-FILTER_NAMES = (*TERM_FILTERS, *_YES_OR_NO)
+_BOUNDS = {"min_turn": "turn__gte", "max_turn": "turn__lte", "min_bytes": "largest_response_bytes__gte"}
+FILTER_NAMES = (*TERM_FILTERS, *_YES_OR_NO, *_BOUNDS)
 
 
 class FilterError(ValueError):
@@ -58,6 +71,8 @@ class RunFilter(Struct, frozen=True):
             if chosen := list(dict.fromkeys(filter(None, query.getlist(name)))):
                 if wrong := name in _ALLOWED and set(chosen) - set(_ALLOWED[name]):
                     raise FilterError(f"{name} is one of {', '.join(_ALLOWED[name])}; not {min(wrong)!r}.")
+                if name in _BOUNDS and not re.fullmatch(r"[0-9]{1,10}", ",".join(chosen)):
+                    raise FilterError(f"{name} is one whole number; not {','.join(chosen)!r}.")
                 values[name] = chosen
         text = str(query.get("q", "")).replace("\0", " ").strip()
         return cls(values, text, _moment(query, "since", zone), _moment(query, "until", zone))
@@ -76,6 +91,15 @@ class RunFilter(Struct, frozen=True):
         exact_times = isinstance(self.since, datetime) or isinstance(self.until, datetime)
         return not (self.values or self.text or exact_times)
 
+    @property
+    def largest_response(self) -> Expression:
+        """The size of a run's largest response from the chosen tools, or from any; null where it has none."""
+        of_tool = "response_bytes[array_position(response_tools, %s)]"
+        sizes = [RawSQL(of_tool, [tool.replace("\0", "")], IntegerField()) for tool in self.values.get("tool", [])]
+        return (
+            Greatest(*sizes, Value(None, IntegerField())) if sizes else RawSQL("response_bytes[1]", [], IntegerField())
+        )
+
     def period(self, zone: ZoneInfo) -> Q:
         condition = Q()
         if self.since:
@@ -89,10 +113,16 @@ class RunFilter(Struct, frozen=True):
         """All but the period."""
         condition = Q()
         for name, chosen in self.values.items():
-            if name in _YES_OR_NO:
+            if name in _FLAGS:
                 condition &= Q(**{f"{name}__in": [answer == "yes" for answer in chosen]})
+            elif name in _DERIVED:
+                condition &= reduce(or_, (_DERIVED[name] if answer == "yes" else ~_DERIVED[name] for answer in chosen))
+            elif name in _BOUNDS:
+                condition &= Q(**{_BOUNDS[name]: int(chosen[0])})
             else:
                 condition &= _any_of(name, chosen)
+        if "min_bytes" in self.values:
+            condition &= Q(GreaterThanOrEqual(self.largest_response, int(self.values["min_bytes"][0])))
         if self.text:
             words = " & ".join(f"'{word}'" for word in words_in(self.text)[:20])
             ids = " | ".join(f"'{value_term(name, self.text)}'" for name in ("id", "conversation"))

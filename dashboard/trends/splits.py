@@ -1,0 +1,68 @@
+"""The rates of each model, agent, tool, reasoning level or service version."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from dashboard.charts.chart import Chart, Series
+from dashboard.trends.lines import ByPeriod, chart_over_time, points_over_time
+from dashboard.trends.measures import SPLITS, WITH_SPOILED, WITHOUT_SPOILED, Measure, Reading, summed
+from dashboard.trends.run_sets import Count
+from dashboard.trends.scope import Scope
+from receipts.models.tally import Tally
+
+MOST_LINES = 5
+MOST_ROWS = 50
+
+
+class SplitRow(NamedTuple):
+    value: str
+    runs: Count
+    chosen: Reading
+    readings: list[Reading]
+
+
+class Split(NamedTuple):
+    measures: list[Measure]  # those of the columns
+    rows: list[SplitRow]  # most runs first
+    more: int
+    chart: Chart
+
+
+def split_of(scope: Scope, dimension: str, measures: Sequence[Measure], chosen: Measure, drawn: str | None) -> Split:
+    """The chart has the values with most runs, or `drawn` alone with its interval."""
+    by_value: dict[str, dict[date | None, Tally]] = defaultdict(dict)
+    for (start, value), tally in scope.tallies(dimension, scope.unit).items():
+        by_value[value][start] = tally
+    totals = {value: summed(tallies.values()) for value, tallies in by_value.items()}
+    values = sorted(totals, key=lambda value: (-totals[value].runs, value))
+    measured = [measure for measure in measures if any(measure.rate(tally).total for tally in totals.values())]
+
+    def row(value: str) -> SplitRow:
+        tally, runs = totals[value], scope.runs.having(dimension, value)
+        readings = [Reading.of(measure, tally, runs) for measure in measured]
+        return SplitRow(value, runs.counted_in(tally).sized(tally.runs), Reading.of(chosen, tally, runs), readings)
+
+    if drawn is not None and drawn in totals:
+        lines = [drawn]
+    else:
+        lines = [value for value in values if chosen.rate(totals[value]).total][:MOST_LINES]
+    series = [_line(scope, dimension, value, chosen, by_value[value], alone=len(lines) == 1) for value in lines]
+    chart = chart_over_time(scope, f"{chosen.name} of each {SPLITS[dimension].lower()}", series)
+    return Split(measured, [row(value) for value in values[:MOST_ROWS]], max(0, len(values) - MOST_ROWS), chart)
+
+
+def spoiled_in(scope: Scope, tally: Tally) -> list[tuple[Measure, Count]]:
+    """For each rate that leaves spoiled runs out, how many those are."""
+    runs, left_out = scope.runs.counted_in(tally), []
+    for fair, full in zip(WITHOUT_SPOILED, WITH_SPOILED, strict=True):
+        if number := full.rate(tally).total - fair.rate(tally).total:
+            flipped = dict.fromkeys(fair.total.keys() - full.total.keys(), "yes")
+            left_out.append((fair, runs.sized(number, {**full.total, **flipped})))
+    return left_out
+
+
+def _line(scope: Scope, dimension: str, value: str, measure: Measure, tallies: ByPeriod, alone: bool) -> Series:
+    points = points_over_time(scope, measure, tallies, scope.runs.having(dimension, value))
+    return Series(value or "Not stated", points, is_main=alone)

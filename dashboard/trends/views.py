@@ -1,0 +1,110 @@
+"""The weekly review. It reads the daily totals and no run."""
+
+from typing import Any, NamedTuple
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from dashboard.access.projects import ProjectRequest
+from dashboard.charts.chart import Chart, Series
+from dashboard.runs.filtering import explains_bad_filter
+from dashboard.trends.breakdowns import bars_of, funnel_of
+from dashboard.trends.choices import Address, address_of, one_of
+from dashboard.trends.drift import drift_by_turn
+from dashboard.trends.lines import ByPeriod, chart_over_time, points_over_time
+from dashboard.trends.measures import (
+    FALSE_SUCCESS,
+    FIDELITY,
+    MEASURES,
+    SPLITS,
+    WITH_SPOILED,
+    WITHOUT_SPOILED,
+    Measure,
+    Reading,
+    summed,
+)
+from dashboard.trends.periods import WEEK, Period
+from dashboard.trends.review import reviews_of
+from dashboard.trends.scope import Scope
+from dashboard.trends.shifts import FEWEST_RUNS
+from dashboard.trends.splits import split_of, spoiled_in
+from receipts.models.queries.filters import NONE, shown_value
+from receipts.models.tally import UNSTATED, WHOLE, Tally
+
+MOST_FINDINGS = 8
+_SPOILED = {"out": WITHOUT_SPOILED, "in": WITH_SPOILED}
+
+
+class Headline(NamedTuple):
+    reading: Reading
+    chart: Chart
+
+
+@explains_bad_filter
+def trends(request: ProjectRequest) -> HttpResponse:
+    address = address_of(request, "trends", "split", "measure", "only", "spoiled")
+    scope = address.scope
+    by_period = {start: tally for (start, _), tally in scope.tallies(WHOLE, scope.unit).items()}
+    whole = summed(by_period.values())
+    runs = scope.runs.counted_in(whole)
+    context = {"address": address, "scope": scope, "runs": runs.sized(whole.runs), "fewest_runs": FEWEST_RUNS}
+    context |= _comparison(address, whole)
+    if whole.runs:
+        context |= _weeks(address) | {
+            "headlines": [_headline(scope, measure, by_period) for measure in MEASURES.values()],
+            "fidelity": FIDELITY,
+            "inconclusive": runs.sized(whole.inconclusive, {"verdict": "inconclusive"}),
+            "no_claim": runs.sized(whole.no_claim, {"verdict": "no_claim"}),
+            "funnel": funnel_of(scope, whole),
+            "causes": bars_of(scope, "cause", whole),
+            "findings": bars_of(scope, "finding", whole)[:MOST_FINDINGS],
+            "false_success": _headline(scope, FALSE_SUCCESS, by_period),
+            "known_outcomes": runs.sized(whole.succeeded + whole.failed, {"outcome": ("yes", "no")}),
+            "drift": drift_by_turn(scope),
+        }
+    return render(request, "trends/trends.html", context)
+
+
+def _headline(scope: Scope, measure: Measure, tallies: ByPeriod) -> Headline:
+    line = Series(measure.name, points_over_time(scope, measure, tallies, scope.runs), is_main=True)
+    reading = Reading.of(measure, summed(tallies.values()), scope.runs)
+    return Headline(reading, chart_over_time(scope, measure.name, [line]))
+
+
+def _weeks(address: Address) -> dict[str, Any]:
+    """The week in which the range ends. If that is unfinished, the last whole week comes before it."""
+    scope = address.scope
+    latest = Period.week_of(min(scope.days.last, scope.today))
+    with_whole_week = scope.is_unfinished(latest) and scope.history.first < latest.week_before.first
+    weeks = [latest.week_before, latest] if with_whole_week else [latest]
+    earlier, later = weeks[0].week_before, Period.week_of(latest.first + WEEK)
+    return {
+        "reviews": reviews_of(scope.project, weeks),
+        "earlier_url": scope.history.first <= earlier.last and address.over(until=str(earlier.last)),
+        "later_url": later.first <= scope.history.last and address.over(until=str(min(later.last, scope.today))),
+    }
+
+
+def _comparison(address: Address, whole: Tally) -> dict[str, Any]:
+    dimension, spoiled = one_of(address, "split", SPLITS), one_of(address, "spoiled", _SPOILED)
+    measures = {measure.key: measure for measure in (*MEASURES.values(), *_SPOILED[spoiled])}
+    chosen = measures[one_of(address, "measure", measures)]
+    only = address.kept.get("only")
+    split = split_of(address.scope, dimension, list(measures.values()), chosen, UNSTATED if only == NONE else only)
+    everyone = address.without("only")
+    names = {measure.key: measure.name for measure in split.measures}
+    return {
+        "split": split,
+        "split_name": SPLITS[dimension],
+        "split_rows": [
+            (row, address.changed(only=shown_value(row.value)), shown_value(row.value) == only) for row in split.rows
+        ],
+        "chosen": chosen,
+        "splits": everyone.choices("split", SPLITS, dimension, "split"),
+        "measures": address.choices("measure", names, chosen.key, "split"),
+        "only": only,
+        "everyone_url": everyone.changed(),
+        "spoiled": spoiled_in(address.scope, whole),
+        "spoiled_are_in": spoiled == "in",
+        "spoiled_url": address.changed(spoiled=None if spoiled == "in" else "in"),
+    }
