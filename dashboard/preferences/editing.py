@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from functools import wraps
+from typing import Concatenate, ParamSpec
 
 from django.http import HttpResponseBase, QueryDict
 
 from dashboard.access.projects import ProjectRequest, admin_only
 from receipts.models import Project
 
-View = Callable[[ProjectRequest], HttpResponseBase]
+P = ParamSpec("P")
+View = Callable[Concatenate[ProjectRequest, P], HttpResponseBase]
 
 
-def admins_change(view: View) -> View:
+def admins_change(view: View[P]) -> View[P]:
     @wraps(view)
-    def checked(request: ProjectRequest) -> HttpResponseBase:
-        return admin_only(view)(request) if request.method == "POST" else view(request)
+    def checked(request: ProjectRequest, /, *arguments: P.args, **keywords: P.kwargs) -> HttpResponseBase:
+        return (admin_only(view) if request.method == "POST" else view)(request, *arguments, **keywords)
 
     return checked
 

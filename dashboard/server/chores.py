@@ -24,6 +24,10 @@ CHORES = [
     Chore("ingest.calibrating.calibrate_projects", every_seconds=600),
     Chore("ingest.privacy.retention.apply_retention", every_seconds=30),
     Chore("dashboard.demo.seeding.seed_if_asked", every_seconds=10),
+    Chore("dashboard.alerts.following.follow_runs", every_seconds=2),
+    Chore("dashboard.alerts.delivering.deliver_due", every_seconds=2),
+    Chore("dashboard.alerts.weekly.review_weeks", every_seconds=60),
+    Chore("dashboard.alerts.delivering.forget_old_deliveries", every_seconds=3600),
 ]
 
 

@@ -33,7 +33,7 @@ def wait_for_receipt(
     observations: set[str],
     timeout: float,
 ) -> Receipt:
-    """The receipt that covers this trace, at least so many spans and these observations' spans, or else an inconclusive one."""
+    """The receipt that covers this trace, so many spans and these observations, or else an inconclusive one."""
     deadline = time.monotonic() + timeout
     url = server.address(f"/runs/{to_path(run_id)}/")
     obstacle = f"the spans could not be sent to {server.url}"

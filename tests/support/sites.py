@@ -1,4 +1,4 @@
-"""Small web servers on loopback, for probes to look at."""
+"""Small web servers on loopback, for probes to look at and for alerts to arrive at."""
 
 import json
 import socket
@@ -36,6 +36,10 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(content)
+
+    def do_POST(self):
+        self.body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.do_GET()
 
     def log_message(self, *_):
         pass
