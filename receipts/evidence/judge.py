@@ -32,9 +32,12 @@ def open_case(run: Run, policy: Policy) -> Case:
 
 
 def judge(run: Run, policy: Policy) -> Receipt:
-    case = open_case(run, policy)
+    return judge_case(open_case(run, policy))
+
+
+def judge_case(case: Case) -> Receipt:
     findings = _settle_claims(case)
-    findings += [*call_findings(case), *fabrications(case), *gap_findings(run)]
+    findings += [*call_findings(case), *fabrications(case), *gap_findings(case.run)]
     findings += [finding for detect in DETECTORS for finding in detect(case)]
     decisions, about_decisions = read_decisions(case)
     receipt = _receipt(case, _without_repeats(findings + about_decisions))
