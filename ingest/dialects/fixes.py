@@ -47,12 +47,12 @@ def for_hidden_content(span: Span) -> str:
     if span.scope in ("ai", "gen_ai"):
         return VERCEL
     by_scope = (fix for scope, fix in CONTENT_BY_SCOPE.items() if span.scope.startswith(scope))
-    by_key = (fix for start, fix in CONTENT_BY_KEY.items() if any(key.startswith(start) for key in span.attributes))
+    by_key = (fix for start, fix in CONTENT_BY_KEY.items() if _names_start_with(span, start))
     return next(by_scope, None) or next(by_key, STANDARD)
 
 
 def for_cut_content(span: Span) -> str:
-    if any(key.startswith("openclaw.") for key in span.attributes):
+    if _names_start_with(span, "openclaw."):
         return "OpenClaw cuts values at 131,072 characters, and has no setting for it. Import the transcript instead."
     return "Unset or raise OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT and OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT."
 
@@ -60,3 +60,7 @@ def for_cut_content(span: Span) -> str:
 def for_dropped_attributes(span: Span) -> str:
     lost = {"ATTRIBUTE": span.dropped - span.dropped_events, "EVENT": span.dropped_events}
     return f"Set {' and '.join(f'OTEL_SPAN_{kind}_COUNT_LIMIT=10000' for kind, count in lost.items() if count)}."
+
+
+def _names_start_with(span: Span, start: str) -> bool:
+    return any(name.startswith(start) for name in (span.name, *span.attributes))

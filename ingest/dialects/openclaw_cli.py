@@ -94,7 +94,8 @@ def _add_entry(steps: Steps, entry: Entry) -> None:
     if entry.role == "toolResult":
         text = text or " ".join(f"[{block.type}]" for block in blocks if block.type != "text")
         failure = _failure_in(entry.details)
-        call = steps.result(entry.tool_call_id, entry.tool_name, text, entry.is_error or failure is not None)
+        response = None if any(block.type == "text" and block.text is None for block in blocks) else text
+        call = steps.result(entry.tool_call_id, entry.tool_name, response, entry.is_error or failure is not None)
         call.error = failure
         return
     steps.say("user" if entry.role == "user" else "assistant", text)

@@ -118,3 +118,11 @@ def test_whatever_is_accepted_can_be_read(documents):
     for item in read_file(io.BytesIO(json.dumps(documents).encode()), "file"):
         if isinstance(item, Part):
             assert openclaw_cli.read(decode(item.body, "traces", Origin())).agent is not None
+
+
+def test_a_result_that_lost_its_text_is_not_an_empty_one(tmp_path):
+    events = [json.loads(line) for line in (FIXTURES / "misread" / TRANSCRIPT).read_text().splitlines()]
+    [result] = [event["message"] for event in events if event.get("message", {}).get("role") == "toolResult"]
+    result["content"] = [{"type": "text"}]
+    [run] = runs_in(saved(tmp_path / TRANSCRIPT, lines(*events)))
+    assert (run.calls[0].response, judge(run, Policy()).verdict) == (None, "inconclusive")

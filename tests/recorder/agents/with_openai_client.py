@@ -18,7 +18,7 @@ tools = {tool.__name__: tool for tool in desktop.TOOLS}
 variant = desktop.VARIANTS[0]
 if variant == "langfuse":
     os.environ |= {
-        "LANGFUSE_BASE_URL": os.environ["RECORDER"],
+        "LANGFUSE_BASE_URL": os.environ.pop("OTEL_EXPORTER_OTLP_ENDPOINT"),
         "LANGFUSE_PUBLIC_KEY": "pk",
         "LANGFUSE_SECRET_KEY": "sk",
     }
