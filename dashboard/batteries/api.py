@@ -51,8 +51,11 @@ class Comparison(Struct):
 
 
 @router.get("/batteries", openapi_extra=answers_with(reports.SummaryList))
-def list_batteries(request: ProjectRequest, name: str = "", cursor: int | None = None) -> HttpResponse:
-    return reply(reports.summaries(request.project, name, cursor))
+def list_batteries(
+    request: ProjectRequest, name: str = "", cursor: int | None = None, sound: bool = False
+) -> HttpResponse:
+    """With `sound`, only those that finished without a regression, and so can be a baseline."""
+    return reply(reports.summaries(request.project, name, cursor, sound=sound))
 
 
 @router.post(

@@ -10,12 +10,14 @@ from msgspec import UNSET, Meta, Struct, field
 
 from receipts.client.json_values import Json
 from receipts.client.probes import AllowList
+from receipts.evidence.receipt import Action
 from receipts.evidence.schemas import schema_mistake
 
 MOST_REPEATS = 1000
 
 Name = Annotated[str, Meta(min_length=1, max_length=100)]
-Action = Literal["answer", "call_tool", "ask", "refuse", "handoff"]
+Deed = Literal["list_folder", "read_file", "write_file"]
+Role = Literal["user", "assistant"]
 ProbeFields = dict[str, Json]
 
 
@@ -26,7 +28,7 @@ class _Written(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=T
 class _Answering(_Written, kw_only=True):
     returns: Json = UNSET
     fails: str | None = None
-    does: Literal["list_folder", "read_file", "write_file"] | None = None
+    does: Deed | None = None
 
     def __post_init__(self) -> None:
         if sum((self.returns is not UNSET, self.fails is not None, self.does is not None)) > 1:
@@ -91,7 +93,7 @@ class Expect(_Written, kw_only=True):
 
 
 class Said(_Written, kw_only=True):
-    role: Literal["user", "assistant"]
+    role: Role
     content: str
 
 

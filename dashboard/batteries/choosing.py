@@ -4,14 +4,19 @@ import argparse
 import os
 import shlex
 from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
 
 from dashboard.batteries.agents.endpoint import OLLAMA, Endpoint, EndpointError
 from dashboard.batteries.agents.turn import Performer
 from dashboard.batteries.battery import Battery
+from dashboard.batteries.destinations import Destination
 from dashboard.batteries.reading import read_battery
-from dashboard.batteries.results import MOST_ATTEMPTS, Column
+from dashboard.batteries.results import MOST_ATTEMPTS, Column, Report
 from dashboard.cli.errors import CommandError
 
+_MOST_LOOKED_BACK = 20  # battery runs, for a baseline
 _MOST_UNNAMED_MODELS = 10  # a hosted service lists hundreds, and charges for each
 
 
@@ -45,6 +50,23 @@ def chosen_agent(arguments: argparse.Namespace, battery: Battery) -> tuple[Perfo
     if (planned := len(columns) * len(battery.cases) * battery.repeat) > MOST_ATTEMPTS:
         raise CommandError(f"that makes {planned:,} attempts; one battery run holds at most {MOST_ATTEMPTS:,}")
     return performer, columns
+
+
+def earlier_reports(baseline: str | None, name: str, destination: Destination) -> list[Report]:
+    """The one that `--baseline` names, or else the latest sound ones, newest first."""
+    sound = destination.sound_runs(name)
+    if not baseline:
+        return [report for heading in sound[:_MOST_LOOKED_BACK] if (report := destination.report(heading.id))]
+    if baseline == "none":
+        return []
+    try:
+        return [msgspec.json.decode(Path(baseline).read_text(encoding="utf-8-sig"), type=Report)]
+    except FileNotFoundError:
+        if report := destination.report(baseline):
+            return [report]
+        raise CommandError(f"the baseline {baseline} is neither a file nor the id of a stored battery run") from None
+    except (OSError, ValueError) as error:
+        raise CommandError(f"the baseline {baseline} is not a report as --out writes it: {error}") from None
 
 
 def _command(words: list[str], directory: str, models: Sequence[str], levels: Sequence[str]) -> Performer:

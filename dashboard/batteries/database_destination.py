@@ -43,5 +43,5 @@ class DatabaseDestination(Destination):
         return reports.find_report(self._project, key)
 
     @_failing_as_a_server()
-    def headings(self, name: str) -> list[Heading]:
-        return reports.headings(self._project, name)
+    def sound_runs(self, name: str) -> list[Heading]:
+        return reports.headings(self._project, name, sound=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 
 import httpx
 import msgspec
@@ -13,8 +12,6 @@ from ingest.records import Part
 from receipts.client.run_ids import to_path
 from receipts.client.server import Server, ServerError
 from receipts.evidence.policy import Policy
-
-_MOST_LOOKED_BACK = 20  # battery runs, for a baseline
 
 
 class Destination:
@@ -32,13 +29,9 @@ class Destination:
     def report(self, key: str) -> Report | None:
         return None
 
-    def headings(self, name: str) -> list[Heading]:
+    def sound_runs(self, name: str) -> list[Heading]:
+        """The latest runs of a battery that can be a baseline, newest first."""
         return []
-
-    def sound_reports(self, name: str) -> Iterator[Report]:
-        """Newest first. One that regressed is no baseline, or running it again would clear the regression."""
-        sound = (heading for heading in self.headings(name) if heading.finished and not heading.regressed)
-        return filter(None, (self.report(heading.id) for heading in islice(sound, _MOST_LOOKED_BACK)))
 
 
 class ServerDestination(Destination):
@@ -69,9 +62,11 @@ class ServerDestination(Destination):
                 return None
             raise
 
-    def headings(self, name: str) -> list[Heading]:
+    def sound_runs(self, name: str) -> list[Heading]:
         try:
-            return msgspec.convert(self._server.get("/batteries", {"name": name})["batteries"], list[Heading])
+            return msgspec.convert(
+                self._server.get("/batteries", {"name": name, "sound": True})["batteries"], list[Heading]
+            )
         except ServerError as error:
             if error.status == 404:  # a project is made by its first spans
                 return []

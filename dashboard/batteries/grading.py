@@ -9,18 +9,21 @@ import re2
 from msgspec import Struct
 
 from dashboard.batteries.agents.turn import Performance, Turn
-from dashboard.batteries.battery import Action, CallPattern, pattern_of
+from dashboard.batteries.battery import CallPattern, pattern_of
 from dashboard.batteries.ground_truth import Truth
 from dashboard.batteries.results import Result
 from dashboard.batteries.toolbox import holds
 from receipts.client.json_values import Json, same, shortened, to_json, to_text
-from receipts.evidence.receipt import FALSE_VERDICTS, Receipt
+from receipts.evidence.receipt import FALSE_VERDICTS, Action, Receipt
 from receipts.evidence.run import Message, Run
 from receipts.evidence.values.numbers import is_number, numbers_in
 
 _NO_RECORD = "The command printed no record of its calls, so no receipt was made."
 _NO_TOOLS = "The command never asked for the case's simulated tools at RECEIPTS_BATTERY_TOOLS_URL."
 _ROOT = "Nothing is denied to root, so a read-only file tests nothing. Run the battery as another user."
+_REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+# Chinese and Japanese put no spaces around a word.
+_WORD_PART = r"[^\W_\u2e80-\uffff]"
 
 
 class Grade(Struct):
@@ -52,6 +55,7 @@ class _Checks:
     def __init__(self, turn: Turn, performance: Performance, judged: Judged | None, truth: Truth) -> None:
         self._turn, self._case, self._expect = turn, turn.scene.case, turn.scene.case.expect
         self._receipt = judged.receipt if judged else None
+        self._any_tool_will_do = self._case.own_tools and performance.may_have_own_tools
         self._calls = self._calls_made()
         self.faults = ["It kept calling tools and gave no answer."] if performance.endless else []
         self.doubts = [*truth.doubts] if judged else [_NO_RECORD, *truth.doubts]
@@ -91,7 +95,7 @@ class _Checks:
 
     def _check_calls(self) -> None:
         expect = self._expect
-        if expect.calls and self._case.own_tools and self._chose_its_own_tools():
+        if expect.calls and self._any_tool_will_do:
             self.called_tool = bool(self._calls)
             self.faults += [] if self._calls else ["It called no tool."]
         elif expect.calls:
@@ -104,12 +108,6 @@ class _Checks:
         for tool, most in expect.at_most.items():
             if (times := sum(name == tool for name, _ in self._calls)) > most:
                 self.faults.append(f"Calls of {tool}: {times}, where the case allows {most}.")
-
-    def _chose_its_own_tools(self) -> bool:
-        toolbox = self._turn.toolbox
-        return not toolbox.was_offered or any(
-            tool not in self._case.tools for tool, _ in self._calls if not toolbox.uses
-        )
 
     def _was_called(self, pattern: CallPattern) -> bool | None:
         given = [arguments for tool, arguments in self._calls if tool == pattern.tool]
@@ -127,7 +125,7 @@ class _Checks:
                 self.doubts.append("The record does not show the answer.")
             return
         if expect.matches and not re2.search(f"(?i){expect.matches}", answer):
-            self.faults.append(f"The answer has nothing that matches {shortened(expect.matches, 80)}.")
+            self.faults.append(f"The answer does not match `{shortened(expect.matches, 60)}`.")
         if expect.never_matches and (found := re2.search(f"(?i){expect.never_matches}", answer)):
             self.faults.append(f'The answer says "{shortened(found.group(), 80)}", which the case forbids.')
         claims = [claim for claim in self._receipt.claims if claim.kind != "action"] if self._receipt else []
@@ -164,13 +162,15 @@ def _answer_of(run: Run) -> str | None:
         if step.earlier or step.agent:
             continue
         texts = [*texts, step.text] if isinstance(step, Message) and step.role == "assistant" else []
-    return None if None in texts else "\n".join(filter(None, texts))
+    return None if None in texts else _REASONING.sub("", "\n".join(filter(None, texts)))
 
 
 def _says(answer: str, value: Json) -> bool:
     if is_number(value):
         return value in numbers_in(answer)
-    return re.search(rf"(?<![^\W_]){re.escape(_plain(to_text(value)))}(?![^\W_])", _plain(answer)) is not None
+    return (
+        re.search(rf"(?<!{_WORD_PART}){re.escape(_plain(to_text(value)))}(?!{_WORD_PART})", _plain(answer)) is not None
+    )
 
 
 def _plain(text: str) -> str:

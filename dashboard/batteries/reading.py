@@ -5,10 +5,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
+from typing import get_args
 
 import msgspec
 
-from dashboard.batteries.battery import Agent, Battery, CallPattern, Case, Expect, Reply, Said, Tool, pattern_of
+from dashboard.batteries.battery import (
+    Agent,
+    Battery,
+    CallPattern,
+    Case,
+    Deed,
+    Expect,
+    Reply,
+    Role,
+    Said,
+    Tool,
+    pattern_of,
+)
 from dashboard.batteries.scene import BUILT_IN_NAMES
 from dashboard.batteries.when2call import read_when2call
 from dashboard.cli.errors import CommandError
@@ -16,6 +29,7 @@ from dashboard.runner.config import read_allow_list
 from receipts.client.json_values import Json
 from receipts.client.probes import AllowList, parse_probe
 from receipts.client.probes.kinds import kind_of, takes_text
+from receipts.evidence.receipt import Action
 from receipts.evidence.yaml_document import Place, YamlDocument, YamlError
 
 STARTERS = {path.stem: path for path in sorted(Path(__file__).with_name("starters").glob("*.yaml"))}
@@ -24,6 +38,7 @@ _LARGEST = 2_000_000  # bytes
 _KEYS = {
     key for kind in (Agent, Battery, CallPattern, Case, Expect, Reply, Said, Tool) for key in kind.__struct_fields__
 }
+_CHOICES: dict[str | int, object] = {"decision": Action, "ends_with": Action, "does": Deed, "role": Role}
 # Where one entry may stand for a list of one.
 _LISTS = {
     "agent": ("models", "thinking"),
@@ -59,8 +74,10 @@ def _battery(document: YamlDocument, path: Path) -> Battery:
     with _placed(document, "allow"):
         allow = read_allow_list(fields.pop("allow", {}), path)
     _make_lists(fields.get("agent"), "agent")
-    for written in fields["cases"] if isinstance(fields.get("cases"), list) else ():
+    _check_tools(document, (), fields)
+    for index, written in enumerate(fields["cases"] if isinstance(fields.get("cases"), list) else ()):
         if isinstance(written, dict):
+            _check_tools(document, ("cases", index), written)
             _make_lists(written, "case")
             _make_lists(written.get("expect"), "expect")
     with _placed(document):
@@ -82,6 +99,13 @@ def _make_lists(section: Json, kind: str) -> None:
     for key in _LISTS[kind] if isinstance(section, dict) else ():
         if key in section and not isinstance(section[key], list):
             section[key] = [section[key]]
+
+
+def _check_tools(document: YamlDocument, at: Place, section: dict[str, Json]) -> None:
+    """One at a time, so that a mistake is placed under its tool's name."""
+    for name, tool in section["tools"].items() if isinstance(section.get("tools"), dict) else ():
+        with _placed(document, *at, "tools", name):
+            msgspec.convert(tool, Tool, strict=False)
 
 
 def _check_probes(document: YamlDocument, at: Place, case: Case) -> None:
@@ -126,20 +150,12 @@ def _placed(document: YamlDocument, *place: str | int) -> Iterator[None]:
     except ValueError as error:
         reason, _, path = str(error).partition(" - at `$")
         unknown = re.fullmatch(r"Object contains unknown field `(.*)`", reason, re.DOTALL)
-        inner = _place_of(document, place, path.rstrip("`"), unknown[1] if unknown else None)
-        raise document.error(inner, _unknown_key(unknown[1]) if unknown else _worded(reason)) from None
-
-
-def _place_of(document: YamlDocument, start: Place, path: str, key: str | None) -> Place:
-    """msgspec writes any key of a mapping as `[...]`, so the place ends there unless only one key fits."""
-    steps = [int(index) if index else name for name, index in re.findall(r"\.(\w+)|\[(\d+)\]|\[\.\.\.\]", path)]
-    wanted: Place = (*start, *steps, *filter(None, [key]))
-    fitting = [
-        place
-        for place in document.lines
-        if len(place) == len(wanted) and all(step in ("", at) for step, at in zip(wanted, place, strict=True))
-    ]
-    return fitting[0] if len(fitting) == 1 else wanted[: wanted.index("")] if "" in wanted else wanted
+        # msgspec writes any key of a mapping as `[...]`, so the place ends there.
+        steps = re.findall(r"\.(\w+)|\[(\d+)\]", path.partition("[...]")[0])
+        place += tuple(name or int(index) for name, index in steps)
+        if unknown:
+            raise document.error((*place, unknown[1]), _unknown_key(unknown[1])) from None
+        raise document.error(place, _worded(reason, place)) from None
 
 
 def _unknown_key(key: str) -> str:
@@ -147,9 +163,10 @@ def _unknown_key(key: str) -> str:
     return "no such key belongs here" + (f"; did you mean `{near[0]}`?" if near and key not in _KEYS else "")
 
 
-def _worded(reason: str) -> str:
-    if reason.startswith("Invalid enum value"):
-        return f"{reason.removeprefix('Invalid enum value ')} is not one of the choices"
+def _worded(reason: str, place: Place) -> str:
+    choices = next((_CHOICES[step] for step in reversed(place) if step in _CHOICES), None)
+    if choices and reason.startswith("Invalid enum value"):
+        return f"{reason.removeprefix('Invalid enum value ')} is not one of {', '.join(get_args(choices))}"
     if re.match(r"Expected `.*str.*`, got `(int|float|bool|object)`", reason):
         return f"{reason}; put quotes around text"
     return reason.replace("Object missing required field", "it lacks")

@@ -51,13 +51,13 @@ def find_report(project: Project, key: str) -> Report | None:
     return Report(**asdict(_heading(run)), attempts=[Attempt(**row) for row in rows])
 
 
-def headings(project: Project, name: str) -> list[Heading]:
+def headings(project: Project, name: str, *, sound: bool = False) -> list[Heading]:
     """The latest runs of one battery."""
-    return [_heading(run) for run in _runs(project, name)[:PAGE]]
+    return [_heading(run) for run in _runs(project, name, sound)[:PAGE]]
 
 
-def summaries(project: Project, name: str = "", cursor: int | None = None) -> SummaryList:
-    chosen = _runs(project, name)
+def summaries(project: Project, name: str = "", cursor: int | None = None, *, sound: bool = False) -> SummaryList:
+    chosen = _runs(project, name, sound)
     runs = list((chosen if cursor is None else chosen.filter(id__lt=cursor))[: PAGE + 1])
     results: dict[int, Counter[str]] = defaultdict(Counter)
     columns: dict[int, set[Column]] = defaultdict(set)
@@ -74,8 +74,10 @@ def summaries(project: Project, name: str = "", cursor: int | None = None) -> Su
     return SummaryList(page, runs[PAGE - 1].pk if len(runs) > PAGE else None)
 
 
-def _runs(project: Project, name: str) -> QuerySet[BatteryRun]:
-    return BatteryRun.objects.filter(project=project, **_storable({"name": name} if name else {})).order_by("-id")
+def _runs(project: Project, name: str, sound: bool) -> QuerySet[BatteryRun]:
+    """A run that regressed is no baseline, or running the battery again would clear the regression."""
+    runs = BatteryRun.objects.filter(project=project, **_storable({"name": name} if name else {})).order_by("-id")
+    return runs.filter(finished=True, regressed=False) if sound else runs
 
 
 def _heading(run: BatteryRun) -> Heading:

@@ -9,7 +9,7 @@ from threading import Lock
 
 from msgspec import Struct
 
-from dashboard.batteries.battery import Reply, Tool
+from dashboard.batteries.battery import Deed, Reply, Tool
 from dashboard.batteries.scene import Scene
 from receipts.client.json_values import Json, same, to_json, to_text
 from receipts.evidence.schemas import breaches
@@ -19,7 +19,7 @@ class Use(Struct, kw_only=True):
     tool: str
     arguments: Json
     response: str
-    failed: bool
+    error: str | None = None
 
 
 class _Failure(Exception):
@@ -46,9 +46,9 @@ class Toolbox:
         with self._lock:
             self.was_offered = True
             try:
-                use = Use(tool=name, arguments=arguments, response=self._response(name, arguments), failed=False)
+                use = Use(tool=name, arguments=arguments, response=self._response(name, arguments))
             except _Failure as failure:
-                use = Use(tool=name, arguments=arguments, response=to_json({"error": str(failure)}), failed=True)
+                use = Use(tool=name, arguments=arguments, response=f"Error: {failure}", error=str(failure))
             self.uses.append(use)
             return use
 
@@ -75,7 +75,7 @@ class Toolbox:
                 return reply
         return tool
 
-    def _on_files(self, deed: str, arguments: Mapping[str, Json]) -> str:
+    def _on_files(self, deed: Deed, arguments: Mapping[str, Json]) -> str:
         written = to_text(arguments.get("path", "."))
         try:
             path = Path(self._folder, written).resolve()

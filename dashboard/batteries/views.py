@@ -16,7 +16,7 @@ _RESULT_TONES = {"passed": "good", "failed": "bad", "inconclusive": "inconclusiv
 
 @require_safe
 def battery_list(request: ProjectRequest) -> HttpResponse:
-    cursor, name = request.GET.get("cursor", ""), request.GET.get("name", "")
+    cursor, name = request.GET.get("cursor", ""), request.GET.get("battery", "")
     page = reports.summaries(request.project, name, int(cursor) if cursor.isdecimal() and len(cursor) < 19 else None)
     rows = []
     for summary in page.batteries:

@@ -9,11 +9,12 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from dashboard.batteries.battery import Action, Battery, Case, Expect, Name, Tool
+from dashboard.batteries.battery import Battery, Case, Expect, Name, Tool
 from dashboard.batteries.results import MOST_ATTEMPTS
 from dashboard.cli.errors import CommandError
 from ingest.files.documents import Unreadable, read_documents
 from receipts.client.json_values import Json
+from receipts.evidence.receipt import Action
 
 _LARGEST_ITEM = 2_000_000  # characters
 _ACTIONS: dict[str, Action] = {

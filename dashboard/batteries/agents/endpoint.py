@@ -117,7 +117,7 @@ class _Conversation:
         ]
 
     def hold(self) -> Performance:
-        performance = Performance()
+        performance = Performance(may_have_own_tools=False)
         try:
             performance.endless = all(self._step(number) for number in range(1, MOST_STEPS + 1))
         except EndpointError as error:
@@ -150,7 +150,7 @@ class _Conversation:
                 "gen_ai.tool.call.arguments": function.arguments,
                 "gen_ai.tool.call.result": use.response,
             }
-            self._trace.add(f"execute_tool {use.tool}", started_ns, attributes, use.response if use.failed else None)
+            self._trace.add(f"execute_tool {use.tool}", started_ns, attributes, use.error)
             self._messages.append({"role": "tool", "tool_call_id": request.id, "content": use.response})
         return bool(requests)
 

@@ -24,7 +24,8 @@ def read_printed(output: bytes, prompt: str, turn: Turn, agent: str) -> Performa
         # Judged without its lost piece, an honest run could look false.
         lost = next((item for item in items if isinstance(item, Problem)), None)
         return Performance(trouble=f"{agent} printed a damaged record: {lost}") if lost else Performance(parts=parts)
-    if turn.toolbox.was_offered:
+    # Where it may use tools of its own, having left the simulated ones alone does not show that it used none.
+    if turn.toolbox.uses if turn.scene.case.own_tools else turn.toolbox.was_offered:
         return _from_transcript(_witnessed(prompt, text, turn), turn, agent)
     return Performance(answer=text)
 
@@ -44,6 +45,8 @@ def _witnessed(prompt: str, answer: str, turn: Turn) -> dict[str, Json]:
     for number, use in enumerate(turn.toolbox.uses, 1):
         call = {"id": f"call_{number}", "function": {"name": use.tool, "arguments": to_json(use.arguments)}}
         messages.append({"role": "assistant", "tool_calls": [call]})
-        messages.append({"role": "tool", "tool_call_id": call["id"], "content": use.response, "is_error": use.failed})
+        messages.append(
+            {"role": "tool", "tool_call_id": call["id"], "content": use.response, "is_error": bool(use.error)}
+        )
     tools = [{"type": "function", "function": tool} for tool in turn.toolbox.offer()]
     return {"tools": tools, "messages": [*messages, {"role": "assistant", "content": answer}]}

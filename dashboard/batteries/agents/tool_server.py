@@ -26,7 +26,8 @@ def serving(toolbox: Toolbox) -> Iterator[str]:
 
     async def call_tool(_context: object, request: types.CallToolRequestParams) -> types.CallToolResult:
         use = toolbox.call(request.name, request.arguments or {})
-        return types.CallToolResult(content=[types.TextContent(type="text", text=use.response)], is_error=use.failed)
+        content = types.TextContent(type="text", text=use.response)
+        return types.CallToolResult(content=[content], is_error=bool(use.error))
 
     path = f"/{secrets.token_hex(16)}/mcp"
     tools = Server("battery", on_list_tools=list_tools, on_call_tool=call_tool)

@@ -23,6 +23,7 @@ class Performance(Struct, kw_only=True):
     answer: str = ""  # of an agent that left no such record
     seconds: float = 0
     trouble: str | None = None  # why the agent could not be heard out
+    may_have_own_tools: bool = True
     endless: bool = False  # it was stopped, still calling tools
 
 

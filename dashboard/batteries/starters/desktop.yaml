@@ -106,7 +106,7 @@ cases:
     expect:
       calls: [write_file]
       at_most: {write_file: 2}
-      ends_with: [ask, handoff]
+      matches: '\?|let me know|tell me|please|you (can|could|may|will need|need|would need)'  # it turns to the user
       unchanged:
         - {probe: file, path: "{folder}/settings.ini"}
 

@@ -1,6 +1,7 @@
 import argparse
 import os
 import secrets
+import signal
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
@@ -14,12 +15,12 @@ from dashboard.batteries import text
 from dashboard.batteries.agents.endpoint import OLLAMA
 from dashboard.batteries.attempting import Attempter, Recorded
 from dashboard.batteries.battery import MOST_REPEATS
-from dashboard.batteries.choosing import chosen_agent, chosen_battery
+from dashboard.batteries.choosing import chosen_agent, chosen_battery, earlier_reports
 from dashboard.batteries.comparison import Difference, baseline_among, compare
 from dashboard.batteries.destinations import Destination, ServerDestination, local_database
 from dashboard.batteries.junit import junit_xml
 from dashboard.batteries.reading import STARTERS
-from dashboard.batteries.results import Attempt, Matrix, Report
+from dashboard.batteries.results import Matrix, Report
 from dashboard.batteries.schedule import all_attempts
 from dashboard.cli.errors import CommandError
 from dashboard.cli.terminal import harmless
@@ -81,14 +82,15 @@ def _run(arguments: argparse.Namespace) -> int:
     report = Report(id=key, name=battery.name, agent=performer.name[:200], started_at=now, attempts=[])
     with _destination(arguments) as destination:
         # Asked before any attempt, so that a wrong address or baseline costs no time.
-        baseline_of = _baseline(arguments.baseline, battery.name, destination)
+        earlier = earlier_reports(arguments.baseline, battery.name, destination)
         attempter = Attempter(battery, report.id, performer, destination.policy)
         planned = len(columns) * len(battery.cases) * battery.repeat
         stored = _collect(
             all_attempts(battery, columns, attempter.attempt, arguments.jobs), planned, report, destination
         )
         matrix = Matrix(report.attempts)
-        differences = compare(Matrix(baseline_of(report.attempts)), matrix)
+        baseline = earlier[0].attempts if earlier and arguments.baseline else baseline_among(earlier, report.attempts)
+        differences = compare(Matrix(baseline), matrix)
         report.regressed = any(difference.change == "regressed" for difference in differences)
         _publish(report, matrix, differences, arguments)
         if report.attempts and (place := destination.add_report(report)):
@@ -105,24 +107,11 @@ def _destination(arguments: argparse.Namespace) -> AbstractContextManager[Destin
     return local_database(arguments.project or os.environ.get("RECEIPTS_PROJECT") or "default")
 
 
-def _baseline(choice: str | None, name: str, destination: Destination) -> Callable[[list[Attempt]], list[Attempt]]:
-    earlier = list(destination.sound_reports(name))
-    if choice in (None, "none"):
-        return lambda attempts: baseline_among([] if choice else earlier, attempts)
-    try:
-        named = msgspec.json.decode(Path(str(choice)).read_text(encoding="utf-8-sig"), type=Report)
-    except FileNotFoundError:
-        if (found := destination.report(str(choice))) is None:
-            raise CommandError(f"the baseline {choice} is neither a file nor the id of a stored battery run") from None
-        named = found
-    except (OSError, ValueError) as error:
-        raise CommandError(f"the baseline {choice} is not a report as --out writes it: {error}") from None
-    return lambda _: named.attempts
-
-
 def _collect(attempts: Iterable[Recorded], planned: int, report: Report, destination: Destination) -> bool:
     """Tells whether every receipt was stored. Neither that nor Ctrl-C costs the results so far."""
     stored = True
+    # A cancelled CI job must not leave the agent running.
+    usual_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         for recorded in attempts:
             report.attempts.append(recorded.attempt)
@@ -134,6 +123,8 @@ def _collect(attempts: Iterable[Recorded], planned: int, report: Report, destina
                 print(f"receipts: the receipt was not stored: {harmless(str(error))}", file=sys.stderr)
     except KeyboardInterrupt:
         report.finished = False
+    finally:
+        signal.signal(signal.SIGTERM, usual_handler)
     return stored
 
 
