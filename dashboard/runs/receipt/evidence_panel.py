@@ -14,7 +14,8 @@ from dashboard.runs.rendering import render_page
 from receipts.evidence.receipt import Claim, JudgedCall
 from receipts.evidence.run import Call
 
-_MOST_OPEN_CALLS, _MOST_LINKS, _MOST_READINGS = 2, 24, 12
+_MOST_OPEN_CALLS, _MOST_LINKS, _MOST_READINGS = 2, 16, 12
+_BACKED_ONLY = ["passed", "unknown"]  # the top two rungs
 
 
 class Choice(NamedTuple):
@@ -76,7 +77,7 @@ def _of_claim(opened: OpenedRun, claim: Claim) -> Panel:
     others = calls[:-_MOST_OPEN_CALLS] if calls else opened.receipt.calls
     return Panel(
         claim=claim,
-        reason=claim.reasons[min(claim.rung, 3)],
+        reason=" ".join(claim.reasons[2:]) if claim.ladder[2:] == _BACKED_ONLY else claim.reasons[min(claim.rung, 3)],
         url=opened.url(claim=claim.id),
         claims=_links(opened, claims[first_near:] if len(claims) > 1 else []),
         readings=readings_of([claim], observations, _MOST_READINGS),

@@ -1,7 +1,7 @@
 """A receipt as a file: a postmortem to write on, and the raw spans to judge again elsewhere."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from django.http import Http404, HttpResponse
@@ -173,7 +173,7 @@ def _observer(seen: JudgedObservation | None) -> str:
     return ", ".join(filter(None, facts))
 
 
-def _table(head: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
+def _table(head: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:
     lines = [head, ("---",) * len(head), *(map(_plain, row) for row in rows[:_MOST_LISTED])]
     rest = f"\n\nAnd {len(rows) - _MOST_LISTED:,} more." if len(rows) > _MOST_LISTED else ""
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) + rest

@@ -45,8 +45,8 @@ def receipt_page(request: ProjectRequest, run_id: str) -> HttpResponse:
     set_aside = SetAside.objects.filter(project=request.project, run_id=run_id).first()
     if judged is None:
         is_waiting = not set_aside and may_be_waiting(request.project, run_id)
-        context = {"run_id": run_id, "set_aside": set_aside, "is_waiting": is_waiting}
-        return render_page(request, "receipt/unjudged", context, status=200 if set_aside else 404)
+        standing = {"run_id": run_id, "set_aside": set_aside, "is_waiting": is_waiting}
+        return render_page(request, "receipt/unjudged", standing, status=200 if set_aside else 404)
     opened = OpenedRun(request, judged)
     context = _context(request, opened) | {"set_aside": set_aside, "remarks": remarks_on(request, judged)}
     return render_page(request, "receipt/page", context)

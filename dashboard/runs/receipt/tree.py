@@ -12,17 +12,19 @@ from receipts.evidence.run import Json
 Place = tuple[int, ...]
 
 FIRST_BRANCHES, FURTHER_BRANCHES = 25, 200
-_OPEN_LINES, _LINE = 40, 140
+_OPEN_LINES, _DEEPEST_OPEN = 40, 8
+_LINE, _LONGEST_OPEN_TEXT = 140, 3000  # characters
 _MOST_VISITED = 20_000
 
 
 class Branch(NamedTuple):
     key: str
     preview: str
-    size: str  # "21 items", for a list or a map
     is_marked: bool
-    level: "Level | None"  # what is drawn open under it
-    url: str  # of what opens under it later
+    items: int = 0  # of a list
+    level: "Level | None" = None  # drawn open under it
+    text: str = ""  # drawn open under it
+    url: str = ""  # of what opens under it later
 
 
 class Level(NamedTuple):
@@ -65,15 +67,17 @@ class Tree:
         return Level(branches, len(data) - end, f"{self._url_of(place)}&start={end}")
 
     def _branch(self, key: str, value: Json, place: Place, may_open: bool) -> Branch:
-        key, is_marked = clip(key, _LINE), place == self._marked
-        if not is_container(value):
-            is_long = isinstance(value, str) and (len(value) > _LINE or "\n" in value)
-            return Branch(key, preview(value), "", is_marked, None, self._url_of(place) if is_long else "")
-        noun = "item" if isinstance(value, list) else "key"
-        size = f"{len(value):,} {noun}{'s' * (len(value) != 1)}"
-        if len(place) < 8 and (place == self._marked[: len(place)] or (may_open and self._room > 0)):
-            return Branch(key, preview(value), size, is_marked, self.level(value, place), "")
-        return Branch(key, preview(value), size, is_marked, None, self._url_of(place))
+        items = len(value) if isinstance(value, list) else 0
+        line = Branch(clip(key, _LINE), preview(value), place == self._marked, items)
+        opens = len(place) < _DEEPEST_OPEN and (place == self._marked[: len(place)] or (may_open and self._room > 0))
+        if is_container(value):
+            return line._replace(level=self.level(value, place)) if opens else line._replace(url=self._url_of(place))
+        if not isinstance(value, str) or not (line.preview.endswith("…") or "\n" in value):
+            return line
+        if opens and len(value) <= _LONGEST_OPEN_TEXT and not is_container(unpacked(value)):
+            self._room -= len(value) // _LINE
+            return line._replace(text=value)
+        return line._replace(url=self._url_of(place))
 
     def _url_of(self, place: Place) -> str:
         return f"{self._url}&at={'.'.join(map(str, place))}"

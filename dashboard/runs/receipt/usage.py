@@ -12,6 +12,7 @@ from receipts.evidence.windows import prompt_tokens
 
 _PARTS = {"system": "System prompt", "tools": "Tool definitions", "history": "History", "responses": "Responses"}
 _MOST_PROMPTS = 16
+_LEAST_VISIBLE_SHARE = 0.2  # drawn to the window, smaller prompts would be slivers
 
 
 class ToolUse(NamedTuple):
@@ -30,8 +31,9 @@ class Tools(NamedTuple):
 
 class Prompt(NamedTuple):
     number: int
-    generation: Generation
     tokens: int
+    is_estimate: bool
+    read_tokens: int | None  # when the model read far fewer than it was sent
     share: float | None  # of the window
     parts: list[tuple[str, str]]  # the name of each, and its width
 
@@ -40,6 +42,7 @@ class Filling(NamedTuple):
     prompts: list[Prompt]
     total: int
     limit_at: str  # where the window ends, when a prompt passes it
+    is_to_window: bool  # else the bars are drawn to the largest prompt
     largest_parts: list[tuple[str, str, int]]  # of the largest prompt: the name, the title and the bytes of each
 
 
@@ -81,20 +84,27 @@ def cost_of(run: Run) -> float | None:
 def filling_of(receipt: Receipt, run: Run) -> Filling:
     """Of a long run, evenly spaced prompts and the largest. Sub-agents have windows of their own."""
     own = [generation for generation in run.generations if not generation.agent] or run.generations
-    sizes = {at: tokens for at, one in enumerate(own) if (tokens := one.input_tokens or prompt_tokens(one)) > 0}
+    cut = {span for finding in receipt.findings if finding.code == "context_truncated" for span in finding.spans}
+    sent = [(one.span not in cut and one.input_tokens) or prompt_tokens(one) for one in own]
+    sizes = {at: tokens for at, tokens in enumerate(sent) if tokens > 0}
     if not sizes:
-        return Filling([], 0, "", [])
+        return Filling([], 0, "", False, [])
     places, largest = list(sizes), max(sizes, key=lambda at: sizes[at])
     spaced = {places[step * (len(places) - 1) // (_MOST_PROMPTS - 1)] for step in range(_MOST_PROMPTS)}
     window = receipt.window.tokens if receipt.window else None
-    scale = max(window or 0, sizes[largest])
-    prompts = [
-        Prompt(at + 1, own[at], sizes[at], sizes[at] / window if window else None, _parts(own[at], sizes[at] / scale))
-        for at in sorted(spaced | {largest})
-    ]
+    is_to_window = window is not None and sizes[largest] >= window * _LEAST_VISIBLE_SHARE
+    scale = max(window or 0, sizes[largest]) if is_to_window else sizes[largest]
+    prompts = [_prompt(at + 1, own[at], sizes[at], window, scale) for at in sorted(spaced | {largest})]
     limit_at = f"{window / scale:.2%}" if window and window < scale else ""
     largest_parts = [(name, _PARTS[name], size) for name, size in _bytes_of(own[largest]).items()]
-    return Filling(prompts, len(places), limit_at, largest_parts)
+    return Filling(prompts, len(places), limit_at, is_to_window, largest_parts)
+
+
+def _prompt(number: int, generation: Generation, tokens: int, window: int | None, scale: int) -> Prompt:
+    is_estimate = tokens != generation.input_tokens
+    read_tokens = generation.input_tokens if is_estimate else None
+    share = tokens / window if window else None
+    return Prompt(number, tokens, is_estimate, read_tokens, share, _parts(generation, tokens / scale))
 
 
 def _bytes_of(generation: Generation) -> dict[str, int]:
