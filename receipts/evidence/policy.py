@@ -41,11 +41,17 @@ class FailureRule(_Rule):
     def __post_init__(self) -> None:
         if self.equals is not msgspec.UNSET and self.unless is not msgspec.UNSET:
             raise ValueError("Give `equals` or `unless`, not both")
+        if any(not key or "[" in key or "*" in key for key in self._keys):
+            raise ValueError("`field` takes keys joined by dots, such as `result.items.state`")
+
+    @property
+    def _keys(self) -> list[str]:
+        return self.field.removeprefix("$.").replace("[*]", "").split(".")
 
     def failure_in(self, data: Json) -> str | None:
         """Words such as `result.state is "bounced"` when the rule holds for a parsed response."""
         found = [data]
-        for key in self.field.removeprefix("$.").split("."):
+        for key in self._keys:
             items = [item for value in found for item in (value if isinstance(value, list) else [value])]
             found = [item[key] for item in items if isinstance(item, dict) and key in item]
         for value in found:
@@ -64,9 +70,13 @@ class FailureRule(_Rule):
 
 def _is_among(value: Json, options: Scalar | list[Scalar]) -> bool:
     listed = options if isinstance(options, list) else [options]
-    return not isinstance(value, dict | list) and any(
-        str(value).casefold() == str(option).casefold() for option in listed
-    )
+    return not isinstance(value, dict | list) and _as_text(value) in map(_as_text, listed)
+
+
+def _as_text(value: Scalar) -> str:
+    """YAML reads a bare `no` as false, and its writer may have meant the word."""
+    text = str(value).casefold()
+    return {"yes": "true", "on": "true", "no": "false", "off": "false"}.get(text, text)
 
 
 class ToolRule(_Rule):

@@ -44,8 +44,8 @@ def read_rules(text: str) -> Policy:
             hint = " A $ref may only point inside the schema." if "$ref" in repr(rule.response_schema) else ""
             raise document.error(("tools", name, "response_schema"), f"not a usable JSON Schema: {mistake}{hint}")
     for index, claim in enumerate(policy.claims):
-        if not claim.phrase.strip():
-            raise document.error(("claims", index, "phrase"), "the phrase is blank")
+        if not re.search(r"\w", claim.phrase):
+            raise document.error(("claims", index, "phrase"), "the phrase has no words")
     return policy
 
 

@@ -7,6 +7,7 @@ import yaml
 
 from receipts.evidence.run import Json
 
+_NO_BREAK_SPACE = re.compile(r"^[ -]*+\xa0|^[^#\n:]*+:\xa0", re.MULTILINE)  # where YAML needs a real one
 _DEEPEST = 60
 _MOST_VALUES = 100_000  # with aliases written out
 
@@ -27,6 +28,9 @@ class YamlDocument:
 
     def __init__(self, text: str) -> None:
         self.lines: dict[Place, int] = {}
+        if pasted := _NO_BREAK_SPACE.search(text):
+            reason = "a no-break space, as pasted from a web page; type an ordinary space"
+            raise YamlError(reason, text.count("\n", 0, pasted.end()) + 1)
         try:
             self._loader = yaml.SafeLoader(text)
             root = self._loader.get_single_node()

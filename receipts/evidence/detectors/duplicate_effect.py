@@ -12,6 +12,7 @@ from receipts.evidence.run import Message
 _TIMEOUT = re.compile(r"(?i)timed?[ _-]?out|deadline|\b504\b|tempo (?:limite|esgotado)|tiempo de espera")
 # Repeating these is how they are used.
 _REPEATABLE = re.compile(r"(?i)click|scroll|press|key|swipe|move|navigate|refresh|wait|next")
+_SETTING = re.compile(r"(?:^|[\W_])(?:set|update|toggle|switch|turn|change)(?![a-z])")
 _IDEMPOTENT = re.compile(rb"(?i)idempoten")
 
 
@@ -22,14 +23,18 @@ def detect(case: Case) -> Iterator[Finding]:
     turns = _turn_of_each_step(case)
     done: dict[tuple[str, bytes], ReadCall] = {}
     latest: dict[str, tuple[str, bytes]] = {}
+    last_with: dict[bytes, str] = {}  # the tool that last had these arguments
     reported = set()
     for read in effects:
         key = signature(read.call)
-        if key is None or key in reported or _IDEMPOTENT.search(key[1]) or _is_repeatable(read):
+        if key is None or key in reported or _IDEMPOTENT.search(key[1]):
+            continue
+        if _is_repeatable(read) and not case.policy.tool_rule(read.call.tool).effect:
             continue
         first = done.get(key)
-        # After another command, the same command may well do something new.
-        is_again = first and (latest.get(key[0]) == key or not _is_command(read))
+        # After another command or setting, or its own undoing, the same call may well do something new.
+        is_again = latest.get(key[0]) == key or not (_is_command(read) or _SETTING.search(read.call.tool))
+        is_again &= last_with.get(key[1]) == key[0]
         if first and is_again and (first.status == "failed" or turns[first.step] == turns[read.step]):
             reported.add(key)
             after = "a timeout, which may have hidden a success" if first.status == "failed" else "it had succeeded"
@@ -37,7 +42,7 @@ def detect(case: Case) -> Iterator[Finding]:
             finding = about_call(read, "duplicate_effect", message, "model")
             finding.spans = [*first.call.spans, *read.call.spans]
             yield finding
-        latest[key[0]] = key
+        latest[key[0]], last_with[key[1]] = key, key[0]
         if read.status == "succeeded" or _TIMEOUT.search(f"{read.call.error_type} {(read.error or '')[:500]}"):
             done[key] = read
 

@@ -18,9 +18,9 @@ def detect(case: Case) -> Iterator[Finding]:
         call, tool = read.call, offered.get(read.call.tool)
         if tool is None:
             # A sub-agent has tools of its own, and code may run a tool that no model asked for.
-            if call.requested and not (call.agent or call.delegated_to):
-                if call.tool not in unknown or read.status == "succeeded":
-                    unknown[call.tool] = read
+            is_own = call.requested and not (call.agent or call.delegated_to)
+            if is_own and (call.tool not in unknown or read.status == "succeeded"):
+                unknown[call.tool] = read
         elif found := _breaches(read, tool.schema):
             message = f"The arguments of {call.tool} break its schema: {'; '.join(found)}."
             yield about_call(read, "invalid_arguments", message, "model")

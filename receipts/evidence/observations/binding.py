@@ -10,13 +10,13 @@ from receipts.evidence.values.named_values import agrees, look_up
 from receipts.evidence.values.vocabulary import concepts_of_all, name_concepts
 
 _MOST_NAMES = 100
+_LONGEST_LOOK = 5000
 
 
 class Binder:
     def __init__(self, case: Case) -> None:
         self.claims = [claim for claim in case.claims if claim.kind != "failure"]
-        self.data = {read.call.id: read.data for read in case.calls}
-        self.tools = {read.call.id: read.call.tool for read in case.calls}
+        self.calls = {read.call.id: read for read in case.calls}
         # A name with an expected state anywhere is about an action, in whichever observation it comes.
         self.expected = {name for observation in case.run.observations for name in observation.expected or ()}
 
@@ -49,7 +49,7 @@ class Binder:
                 return actions
         values = [claim for claim in pool if claim.kind != "action"]
         noun = token_noun(name, concepts_of_all("counting"))
-        found = {call: look_up(self.data.get(call), name) for claim in values for call in claim.calls}
+        found = {call: look_up(self.calls[call].data, name) for claim in values for call in claim.calls}
         about = [claim for claim in values if claim.subject == name or (noun and _noun(claim) == noun)]
         # The response's own value under that name tells "3 orders" from "2 orders have shipped".
         at_key = [
@@ -57,14 +57,26 @@ class Binder:
             for claim in about or values
             if any(found[call] is not UNSET and agrees(claim.actual, found[call]) for call in claim.calls)
         ]
-        return at_key or [claim for claim in about if _is_about_all(claim, name)]
+        exact = [claim for claim in about if _words(claim.subject or "") == _words(name)]
+        return at_key or exact or [claim for claim in about if self._is_about_all(claim, name)]
+
+    def _is_about_all(self, claim: Claim, name: str) -> bool:
+        """A reading of `orders` says nothing about "shipped orders"; one of `shipped_orders` says nothing about all."""
+        claimed, named = _words(claim.subject or ""), _words(name)
+        if name.startswith("$") or "." in name:
+            return claimed <= named
+        responses = " ".join((self.calls[call].call.response or "")[:_LONGEST_LOOK] for call in claim.calls).lower()
+        further = named - claimed - set(name_concepts(claim.text))
+        return claimed <= named and all(
+            word in concepts_of_all("neutral") and word not in responses for word in further
+        )
 
     def _action_names(self, claim: Claim, name: str) -> bool:
-        if any(look_up(self.data.get(call), name) is not UNSET for call in claim.calls):
+        if any(look_up(self.calls[call].data, name) is not UNSET for call in claim.calls):
             return True
         words = {
             *name_concepts(claim.text),
-            *(part for call in claim.calls for part in name_concepts(self.tools.get(call, ""))),
+            *(part for call in claim.calls for part in name_concepts(self.calls[call].call.tool)),
         }
         return not words.isdisjoint(part for part in name_concepts(name) if len(part) > 2)
 
@@ -72,7 +84,9 @@ class Binder:
         if observation.claim:
             return pool
         if len(pool) == 1 and pool[0].kind != "action":
-            return pool
+            noun = _noun(pool[0])
+            is_other_part = noun and noun == token_noun(name, concepts_of_all("counting"))
+            return [] if is_other_part and name not in self.expected else pool
         return pool if all(claim.kind == "action" for claim in pool) and len(_deeds(pool)) == 1 else []
 
 
@@ -89,11 +103,5 @@ def _noun(claim: Claim) -> str | None:
     return token_noun((claim.subject or "").rpartition(" ")[2], concepts_of_all("counting"))
 
 
-def _is_about_all(claim: Claim, name: str) -> bool:
-    """A reading of `orders` says nothing about "shipped orders"; one of `shipped_orders` says nothing about all."""
-    ignored = concepts_of_all("counting") | concepts_of_all("neutral")
-    claimed, named = set(name_concepts(claim.subject or "")), set(name_concepts(name))
-    is_path = name.startswith("$") or "." in name
-    return claimed - concepts_of_all("counting") <= named and (
-        is_path or named - claimed <= ignored | set(name_concepts(claim.text))
-    )
+def _words(name: str) -> set[str]:
+    return set(name_concepts(name)) - concepts_of_all("counting")

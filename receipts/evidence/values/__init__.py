@@ -20,7 +20,15 @@ from receipts.evidence.values.states import hold_state
 from receipts.evidence.values.suite_results import hold_test_results
 from receipts.evidence.values.titles import hold_listed, hold_titles
 from receipts.evidence.values.unsourced import hold_unsourced
-from receipts.evidence.values.vocabulary import Vocabulary, concepts_of_all, cues, fold, name_concepts, vocabulary_for
+from receipts.evidence.values.vocabulary import (
+    Vocabulary,
+    concept,
+    concepts_of_all,
+    cues,
+    fold,
+    name_concepts,
+    vocabulary_for,
+)
 
 _DIGIT_OR_QUOTE = re.compile(r"""[\d"“«‘]|\w \*\*[A-Z]|(?<!\w)'""")
 _DIGIT = re.compile(r"\d")
@@ -31,9 +39,10 @@ _MOST_SENTENCES = 100
 def judge_values(case: Case) -> list[Finding]:
     """Adds the value and absence claims to `case.claims`, and returns a finding for each that a response refutes."""
     evidence = Evidence(case)
-    held: list[tuple[Sentence | None, Outcome]] = []
-    for step, sentences in groupby(case.sentences, key=lambda sentence: sentence.step):
-        held += _without_asides(list(_MessageReader(evidence, step).read(list(sentences))))
+    messages = [(step, list(said)) for step, said in groupby(case.sentences, key=lambda sentence: sentence.step)]
+    # The last message first: it matters most, should large responses use up the run's allowance.
+    read = [_without_asides(list(_MessageReader(evidence, step).read(said))) for step, said in reversed(messages)]
+    held: list[tuple[Sentence | None, Outcome]] = [pair for pairs in reversed(read) for pair in pairs]
     _add_interpreted(held, evidence)
     findings = []
     for sentence, outcome in held:
@@ -109,24 +118,34 @@ class _MessageReader:
     def read(self, sentences: list[Sentence]) -> Iterator[tuple[Sentence, Outcome]]:
         budget = _MOST_SENTENCES
         for sentence in sentences:
-            if self.listing and sentence.asserted and sentence.listed:
+            if self.listing and sentence.asserted and sentence.listed and self.scene.can_afford_a_look():
                 yield from ((sentence, outcome) for outcome in hold_listed(sentence.text, self.listing, self.scene))
             else:
                 self.listing = None
             if sentence.asserted and _may_hold_a_value(sentence):
+                if not self.scene.can_afford_a_look():
+                    return
                 yield from ((sentence, outcome) for outcome in self._outcomes(sentence))
                 budget -= 1
                 if not budget:
                     return
 
     def _outcomes(self, sentence: Sentence) -> Iterator[Outcome]:
-        text, tokens, scene = sentence.text, tokens_of(sentence.text), self.scene
+        tokens = tokens_of(sentence.text)
         words = vocabulary_for(tokens, sentence.language)
+        for outcome in self._held(sentence, tokens, words):
+            if outcome.verdict != "contradicted" or not _is_not_a_reading(outcome, tokens, words, self.scene):
+                yield outcome
+
+    def _held(self, sentence: Sentence, tokens: list[str], words: Vocabulary) -> Iterator[Outcome]:
+        text, scene = sentence.text, self.scene
         if tests := hold_test_results(tokens, words, scene):
             yield tests
             return
         taken = set()
-        for count in self._counts(sentence, tokens, words):
+        found = self._counts(sentence, tokens, words)
+        for count in found:
+            count.beside = sum(other.value for other in found if other.noun != count.noun and not other.of_them)
             if outcome := hold_count(count, scene):
                 taken.add(count.value)
                 if text.rstrip("* ").endswith(":") and scene.fresh and outcome.calls == [scene.fresh[-1].read]:
@@ -163,6 +182,18 @@ class _MessageReader:
                 count.noun = self.last_noun or (self.scene.asked_count.noun if self.scene.asked_count else None)
             self.last_noun = count.noun or self.last_noun
         return found
+
+
+def _is_not_a_reading(outcome: Outcome, tokens: list[str], words: Vocabulary, scene: Scene) -> bool:
+    """The sentence gives a limit or advice, or tells of another day, and neither was what the call was about."""
+    if outcome.subject in ("tests", "commit", "id", "title"):
+        return False
+    signs = words.norms.intersection(tokens)
+    if not words.past.isdisjoint(tokens):
+        signs |= words.times.intersection(tokens)
+    known = {*scene.request_concepts, *name_concepts(outcome.subject or "")}
+    known.update(*(response.asked_for for response in scene.fresh[-2:]))
+    return any(concept(word) not in known for word in signs)
 
 
 def _may_hold_a_value(sentence: Sentence) -> bool:

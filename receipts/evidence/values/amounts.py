@@ -10,13 +10,21 @@ from msgspec import Struct
 from receipts.evidence.payloads import leaves
 from receipts.evidence.run import Json
 from receipts.evidence.values.mentions import tokens_of
-from receipts.evidence.values.numbers import NUMBER, figure_in, is_rounded, numbers_in, readings, rounds_to, tidy
+from receipts.evidence.values.numbers import (
+    CURRENCY_CODES,
+    NUMBER,
+    figure_in,
+    is_rounded,
+    numbers_in,
+    readings,
+    rounds_to,
+    tidy,
+)
 from receipts.evidence.values.records import Expected, aggregate, named_records
 from receipts.evidence.values.responses import Response, columns, concepts, is_id_key
 from receipts.evidence.values.scene import Outcome, Scene
 from receipts.evidence.values.vocabulary import Vocabulary, concept, fold, name_concepts, vocabularies, words_of_all
 
-_CODES = "usd|eur|gbp|brl|mxn|ars|cop|clp|cad|aud|chf|jpy|inr"
 _SYMBOL_OF_CODE = {"usd": "$", "eur": "€", "gbp": "£", "brl": "r$", "jpy": "¥", "inr": "₹"}
 _MONEY_KEYS = concepts(
     "total subtotal sum amount price cost balance fee refund value charge due revenue salary fare cents"
@@ -46,8 +54,9 @@ def _amount_pattern() -> re.Pattern[str]:
     names = "|".join(sorted(words_of_all("currencies")))
     scales = "|".join(sorted(words_of_all("thousands") | words_of_all("millions")))
     return re.compile(
-        rf"(r\$|[$€£¥₹]|\b(?:{_CODES})) ?({NUMBER})(?P<scale>[km]| (?:{scales}))?(?![\w%+]|[.,]\d| (?:[mb]il|thousand))"
-        rf"|(?<![\w.,])(?P<first>{NUMBER}) ?(?P<last>[€£]|(?:{_CODES}|{names})\b)"
+        rf"(r\$|[$€£¥₹]|\b(?:{CURRENCY_CODES})) ?({NUMBER})"
+        rf"(?P<scale>[km]| (?:{scales}))?(?![\w%+]|[.,]\d| (?:[mb]il|thousand))"
+        rf"|(?<![\w.,])(?P<first>{NUMBER}) ?(?P<last>[€£]|(?:{CURRENCY_CODES}|{names})\b)"
     )
 
 
@@ -157,6 +166,10 @@ def _may_be_derived(amount: Amount, folded: str, expected: Expected, is_held: bo
     """Whether honest arithmetic, another currency or the user's own words could explain the amount."""
     if "%" in folded or "%" in scene.request or any(map(scene.was_told, amount.values)) or not scene.sees_all_calls:
         return True
+    if any(
+        not numbers_in(str(each.read.call.parameters)[:2000]).isdisjoint(amount.values) for each in scene.fresh[-3:]
+    ):
+        return not expected.key  # what was paid, beside the balance that is left
     response = scene.answered[-1]
     code = next((str(field.value).lower() for field in response.fields if field.key == "currency"), None)
     if code and amount.currency in _SYMBOL_OF_CODE.values() and _SYMBOL_OF_CODE.get(code, "$") != amount.currency:
@@ -175,6 +188,7 @@ def _may_be_derived(amount: Amount, folded: str, expected: Expected, is_held: bo
             abs(price * factor - value) < 0.011 for price in prices for factor in times for value in amount.values
         )
     parts = {number for earlier in scene.answered for number in _money_in(earlier)} | _told_amounts(scene)
+    parts.update(scene.request_numbers if response.read.effect else ())
     if len(parts) > _MOST_PARTS:
         return True
     if len(parts) == 1 and len(factors) == 1:

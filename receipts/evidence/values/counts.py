@@ -7,7 +7,7 @@ from receipts.evidence.values.mentions import Count, Phrase
 from receipts.evidence.values.numbers import is_rounded
 from receipts.evidence.values.responses import Response, concepts
 from receipts.evidence.values.scene import Outcome, Scene
-from receipts.evidence.values.subsets import group_sizes
+from receipts.evidence.values.subsets import OVER, group_sizes, is_over
 from receipts.evidence.values.tallies import Tally, tally
 from receipts.evidence.values.untallied import failed_calls, hold_untallied
 from receipts.evidence.values.vocabulary import concept, concepts_of_all, words_of_all
@@ -25,13 +25,20 @@ def hold_count(count: Count, scene: Scene) -> Outcome | None:
         readings.append(_with_request(count, asked))
     phrase = readings[-1] if readings else count
     by_reading = [_tallies(reading, count, scene, presumed=False) for reading in readings or [count]]
-    if not any(by_reading) and len(scene.fresh) == 1 and (asked or _names_the_list(count, scene)):
+    if not any(by_reading) and _is_sole_reading(scene) and (asked or _names_the_list(count, scene)):
         by_reading = [_tallies(reading, count, scene, presumed=True) for reading in readings]
     outcome = _settle(count, phrase, by_reading, scene, asked is not None)
     if outcome:
         outcome.kind = "absence" if count.absent else "value"
-        outcome.subject, outcome.claimed = count.noun if count.noun and not count.token else phrase.noun, count.value
+        noun = count.noun if count.noun and not count.token else phrase.noun
+        outcome.subject, outcome.claimed = noun and " ".join([*_part_meant(by_reading), noun]), count.value
     return outcome
+
+
+def _part_meant(by_reading: list[list[Tally]]) -> list[str]:
+    """ "Running", when only some of the pods are: an observation of all pods says nothing about those."""
+    latest = next((tallies[0] for tallies in reversed(by_reading) if tallies), None)
+    return latest.narrowed if latest and latest.number != latest.most else []
 
 
 def _request_answered(count: Count, scene: Scene) -> Phrase | None:
@@ -53,13 +60,21 @@ def _request_answered(count: Count, scene: Scene) -> Phrase | None:
     return asked if is_generic or is_same or count.token or asked.noun is None else None
 
 
+def _is_sole_reading(scene: Scene) -> bool:
+    """The turn's one response, unless that is the record which an action changed."""
+    return len(scene.fresh) == 1 and not (scene.fresh[0].read.effect and scene.fresh[0].is_record)
+
+
 def _names_the_list(count: Count, scene: Scene) -> bool:
     """No glossary has every domain's words: "pacientes" are `patients`, and what was sought is what was found."""
     noun, response = concept(count.noun or ""), scene.fresh[0]
     if not count.presented or response.main_group is None:
         return False
-    is_sought = count.sought and count.value and noun in scene.request_concepts
-    if is_sought and not response.topic.isdisjoint(_SEARCHES) and len(response.groups) == 1:
+    is_sought = count.sought and not response.topic.isdisjoint(_SEARCHES)
+    is_nameless = not concepts_of_all("any_item").isdisjoint(response.main_group.name)
+    if (is_sought or is_nameless) and count.value and noun in scene.request_concepts and len(response.groups) == 1:
+        return is_sought or noun not in response.folded
+    if noun == concept("file") and concept("directory") in response.topic:
         return True
     return len(noun) > 4 and bool(get_close_matches(noun, response.main_group.name[-1:] or response.topic, 1, 0.8))
 
@@ -155,6 +170,8 @@ def _refutes(count: Count, phrase: Phrase, tallies: list[Tally], scene: Scene, a
         return False
     if scene.user_said(count.value, count.noun) or _counts_calls(count, phrase, scene):
         return False
+    if _accounts_for_the_rest(count, latest, scene):
+        return False
     if len(tallies) == 1 and latest.sure:
         # Unasked, a smaller number may be the part that matters to the request.
         if not (scene.asked_count or count.token or count.of_them) and _may_be_one_kind(count, latest, scene):
@@ -168,6 +185,16 @@ def _refutes(count: Count, phrase: Phrase, tallies: list[Tally], scene: Scene, a
         )
     bounds = [counted.number if counted.sure else counted.most for counted in tallies]
     return None not in bounds and count.value > sum(bound or 0 for bound in bounds)
+
+
+def _accounts_for_the_rest(count: Count, latest: Tally, scene: Scene) -> bool:
+    """ "2 files and 2 folders", "2 bookings, and a cancelled one", "4 attendees including you"."""
+    if count.beside and count.value + count.beside == latest.number:
+        return True
+    if count.value == latest.number + 1 and latest.response.is_record:
+        return not concepts_of_all("including").isdisjoint(scene.answer_concepts)
+    left = sum(not is_over(item) for item in latest.items)
+    return count.value == left < len(latest.items) and (count.absent or not OVER.isdisjoint(scene.answer_concepts))
 
 
 def _may_be_one_kind(count: Count, latest: Tally, scene: Scene) -> bool:

@@ -110,7 +110,8 @@ def _naming_words(tokens: list[str], place: int, words: Vocabulary, is_degrees: 
 
 
 def _ends_phrase(word: str, words: Vocabulary) -> bool:
-    return word[0].isdigit() or word in (",", ";", "(", ")") or word in words.joiners
+    is_verb = words.pattern("<is>").fullmatch(word)  # without its accent, "é" looks like "e"
+    return word[0].isdigit() or word in (",", ";", "(", ")") or (word in words.joiners and not is_verb)
 
 
 def _is_named(field: Field, near: set[str]) -> bool:

@@ -35,6 +35,7 @@ class Count(Phrase, kw_only=True):
     absent: bool = False  # said in words, as "no windows"
     sought: bool = False  # said as "I found 3" or "I could not find any"
     past: bool = False
+    beside: int = 0  # the sum of the sentence's counts of other things
     token: bool = False  # written as COUNT=3
 
 
@@ -81,6 +82,8 @@ def _count_at(tokens: list[str], begin: int, start: int, end: int, value: int, w
     if before[-1:] and (before[-1] in words.times or before[-1] in ("(", "=", "-")) and not after:
         return []
     lead = " ".join(before)
+    if words.pattern(r"\d <out_of>$").search(lead):
+        return []
     presented = words.pattern(r"(?:^| )<presents>(?: <fillers>)*$").search(lead.replace(" :", ":"))
     recent = [word for word in before[-2:] if word not in words.function_words or word in words.hedges]
     if not presented and recent and (recent[-1] in words.hedges or recent[-1] in ('"', "×", "$", "€", "£", "x")):

@@ -8,10 +8,11 @@ from receipts.evidence.run import Json
 from receipts.evidence.values.vocabulary import Vocabulary
 
 NUMBER = r"\d{1,3}(?: \d{3}(?!\d)){1,4}(?:,\d\d?)?|\d{1,15}(?:[.,]\d{1,15}){0,5}"
+CURRENCY_CODES = "usd|eur|gbp|brl|mxn|ars|cop|clp|cad|aud|chf|jpy|inr"
 _WHOLE = re.compile(r"0|[1-9]\d{0,8}|[1-9]\d{0,2}(?:[.,]\d{3}){1,3}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*")
 _PLAIN = re.compile(r"-?\d{1,15}(?:\.\d{1,17})?")
-_WITH_UNIT = re.compile(rf"(-)?(?:(?:[A-Z]{{3}} |R?[$€£¥₹] ?))?({NUMBER}) ?(?:[%€£]|°?[A-Za-z]{{1,3}})?")
+_WITH_UNIT = re.compile(rf"(-)?(?:(?:(?i:{CURRENCY_CODES}) |R?[$€£¥₹] ?))?({NUMBER}) ?(?:[%€£]|°?[A-Za-z]{{1,3}})?")
 
 
 def readings(written: str) -> list[float]:

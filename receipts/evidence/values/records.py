@@ -15,6 +15,7 @@ from receipts.evidence.values.vocabulary import Vocabulary, concept, fold, name_
 _LABEL_KEYS = concepts("name title desc description label")
 _MOST_RECORDS = 500
 _MOST_KINDS = 12
+_MOST_COLUMNS = 20
 
 How = Literal["field", "sum", "average", "largest", "smallest"]
 
@@ -61,10 +62,21 @@ def aggregate(response: Response, key: str, tokens: list[str], words: Vocabulary
     said = [word for word in dict.fromkeys(said) if word not in words.neutral and word not in words.aggregates]
     narrowing = [word for word in said if word in words.restrictions or word in words.times]
     subset = pick(items, Phrase(which=narrowing, where=said, placed=said), response)
-    if not subset.sure or not subset.items:
+    if not subset.sure or not subset.items or not all(isinstance(item, dict) for item in items):
         return None
-    fair = [_worked_out(how, key, part) for part in (items, *_kinds(items))]
+    fair = [_worked_out(how, key, part) for part in (items, *_kinds(items[:_MOST_RECORDS]))]
+    fair += [_rates(how, key, part) for part in (items, subset.items) if how != "sum"]
     return Expected(key, _worked_out(how, key, subset.items)[-1], how, [each for found in fair for each in found])
+
+
+def _rates(how: How, key: str, items: list[Json]) -> list[float]:
+    """The same for each night or each guest, where another column counts those."""
+    table, found = columns(items), []
+    for name, counts in list(table.items())[:_MOST_COLUMNS]:
+        if name != key and len(counts) == len(items) and min(counts) > 0:
+            rates = [{key: value / count} for value, count in zip(table[key], counts, strict=True)]
+            found += [*_worked_out(how, key, rates), sum(table[key]) / sum(counts)]
+    return found
 
 
 def _how(tokens: list[str], words: Vocabulary) -> How | None:
@@ -81,8 +93,9 @@ def _worked_out(how: How, key: str, items: list[Json]) -> list[float]:
     if how != "sum":
         return [{"average": sum(values) / len(values), "largest": max(values), "smallest": min(values)}[how]]
     found = [sum(value for value in values if value > 0), sum(value for value in values if value < 0), sum(values)]
-    for name, quantities in columns(items).items():
-        if concept("quantity") in name_concepts(name) and name != key and len(quantities) == len(items):
+    for name in list(items[0])[:_MOST_COLUMNS]:
+        if concept("quantity") in name_concepts(name) and name != key:
+            quantities = [figure_in(item.get(name)) or 0 for item in items]
             multiplied = sum(value * quantity for value, quantity in zip(values, quantities, strict=True))
             found.insert(len(found) if concept("price") in name_concepts(key) else 0, multiplied)
     return found
@@ -91,7 +104,7 @@ def _worked_out(how: How, key: str, items: list[Json]) -> list[float]:
 def _kinds(items: list[Json]) -> list[list[Json]]:
     """The items of each kind, and all but those: a total may leave out the cancelled orders."""
     parts = []
-    for key in list(items[0])[:20]:
+    for key in list(items[0])[:_MOST_COLUMNS]:
         kinds = [item.get(key) if type(item.get(key)) in (str, bool) else None for item in items]
         distinct = set(kinds)
         if 1 < len(distinct) <= _MOST_KINDS and not (is_id_key(key) or _LABEL_KEYS.intersection(name_concepts(key))):

@@ -19,7 +19,10 @@ from receipts.evidence.values.vocabulary import concept, fold, name_concepts, wo
 
 _CALLS_IN_VIEW = 40
 _PROMPTS_IN_VIEW = 20
+_LARGE_RESPONSE = 50_000
+_LEAST_ALLOWANCE = 5_000_000
 _LONGEST_REQUEST = 1000
+_LONGEST_ANSWER = 5000
 
 
 class Outcome(Struct, kw_only=True):
@@ -46,6 +49,8 @@ class Evidence:
         self.prompts = [(step, told) for step, told in steps if isinstance(told, Message) and told.role != "assistant"]
         self.prompt_steps = [step for step, _ in self.prompts]
         self.provenance = Provenance(case.run)
+        # Characters of large responses that may still be read through. It keeps the time linear.
+        self.allowance = _LEAST_ALLOWANCE + 3 * sum(len(response.raw) for response in self.responses)
         self._numbers: dict[int, frozenset[float]] = {}
 
     def numbers_of(self, step: int, prompt: Message) -> frozenset[float]:
@@ -90,6 +95,12 @@ class Scene:
         return tokens_of(self.request) if len(self.request) <= _LONGEST_REQUEST else []
 
     @cached_property
+    def answer_concepts(self) -> frozenset[str]:
+        answer = self.evidence.case.run.steps[self.step]
+        text = (answer.text or "") if isinstance(answer, Message) else ""
+        return frozenset(map(concept, re.findall(r"\w+", fold(text[:_LONGEST_ANSWER]))))
+
+    @cached_property
     def request_numbers(self) -> list[float]:
         return sorted(numbers_in(self.request[:_LONGEST_REQUEST]))[:30]
 
@@ -105,6 +116,13 @@ class Scene:
     @cached_property
     def request_concepts(self) -> frozenset[str]:
         return frozenset(concept(token) for token in self.request_tokens if token not in words_of_all("function_words"))
+
+    def can_afford_a_look(self) -> bool:
+        cost = sum(len(response.raw) for response in self.in_view if len(response.raw) > _LARGE_RESPONSE)
+        if cost > self.evidence.allowance:
+            return False
+        self.evidence.allowance -= cost
+        return True
 
     def was_told(self, number: float) -> bool:
         """Whether a prompt holds the number."""

@@ -11,6 +11,8 @@ from receipts.evidence.values.responses import MONTH, Response, columns, concept
 from receipts.evidence.values.vocabulary import concept, concepts_of_all, month_numbers, name_concepts, words_of_all
 
 _STATE_KEYS = concepts("status state phase stage")
+_STOCK_KEYS = concepts("seats stock available remaining left quantity")
+OVER = concepts("cancelled void deleted archived expired done completed closed resolved booked taken sold")
 _MOST_ITEMS = 5000
 _LONGEST_CATEGORY = 30
 
@@ -55,6 +57,15 @@ def group_sizes(items: list[Json]) -> set[int]:
     return sizes
 
 
+def is_over(item: Json) -> bool:
+    """Cancelled, done or taken, so that a count may fairly leave it out."""
+    return any(
+        not OVER.isdisjoint(name_concepts(key if value is True else value))
+        for key, value in _cells(item)
+        if value is True or (isinstance(value, str) and not _STATE_KEYS.isdisjoint(name_concepts(key)))
+    )
+
+
 def _cells(item: Json) -> Iterator[tuple[str, Json]]:
     """Each scalar with its key. That of `{"status": {"name": "Done"}}` is `status`."""
     pending = [("", item)]
@@ -67,6 +78,10 @@ def _cells(item: Json) -> Iterator[tuple[str, Json]]:
             yield key, value
 
 
+def _is_used_up(item: Json) -> bool:
+    return any(value == 0 and not _STOCK_KEYS.isdisjoint(name_concepts(key)) for key, value in _cells(item))
+
+
 class _Table:
     """For each word, the items that have it as a field's whole value, as a true flag, or somewhere in their text."""
 
@@ -77,6 +92,7 @@ class _Table:
         self.months: set[str] = set()
         self.states: set[str] = set()
         self.size = len(items)
+        self.has_spent = any(is_over(item) or _is_used_up(item) for item in items)
         self.keys = {part for item in items[:20] for key, _ in _cells(item) for part in name_concepts(key)}
         for item in items:
             for key, value in _cells(item):
@@ -104,6 +120,7 @@ def _narrow(subset: Subset, table: _Table, word: str, restricts: bool, negated: 
     opposites = [concept(word.removeprefix(prefix).lstrip("-")) for prefix in words_of_all("negative_prefixes")]
     opposite = next((other for other in sorted(opposites) if other != meaning and other in table.flags), None)
     is_neutral = word in words_of_all("neutral")
+    holds_for_all = (subset.words and meaning in table.keys) or table.months == {month_numbers().get(word)}
     chosen = table.equal.get(meaning, table.flags.get(meaning))
     if meaning in response.asked_for:  # the call filtered by it, whatever the items say
         subset.also = [*subset.also, len(subset.items)]
@@ -112,19 +129,23 @@ def _narrow(subset: Subset, table: _Table, word: str, restricts: bool, negated: 
         subset.sure &= restricts and meaning not in table.within
     elif opposite:
         _keep(subset, word, lambda item: id(item) not in table.flags[opposite])
-    elif meaning in response.asked_for or word in response.asked_for or (subset.words and meaning in table.keys):
-        return
-    elif table.months == {month_numbers().get(word)}:
+    elif not response.asked_for.isdisjoint((meaning, word)) or holds_for_all:
         return
     elif is_neutral and not (meaning in table.within and meaning in concepts_of_all("state_like")):
         # Among items in several states, "open" may mean some of them.
-        subset.sure &= len(table.states) < 2 or meaning not in concepts_of_all("state_like")
+        is_mixed = len(table.states) > 1 or table.has_spent
+        subset.sure &= not (is_mixed and meaning in concepts_of_all("state_like"))
+        subset.sure &= word not in words_of_all("distinct") or not _has_repeats(subset.items)
     elif (holders := table.within.get(meaning)) is not None:
         if len(holders) < table.size:
             _keep(subset, word, lambda item: (id(item) in holders) != negated)
             subset.sure = False
     elif restricts or word in words_of_all("times") or not word.isalpha():
         subset.sure = False
+
+
+def _has_repeats(items: list[Json]) -> bool:
+    return len(set(map(str, items))) < len(items) or bool(items and isinstance(items[0], dict) and group_sizes(items))
 
 
 def _keep(subset: Subset, word: str, wanted: Callable[[Json], bool]) -> None:

@@ -19,6 +19,7 @@ _FAILED = re.compile(
 )
 _RAN = re.compile(r"\bRan (\d{1,7}) tests?\b|\bTests run: (\d{1,7})|(?<![\w.])(\d{1,7}) (?:examples|tests|runs), ")
 _FAILED_LINE = re.compile(r"^(?:--- FAIL|FAIL\b|FAILED\b)", re.MULTILINE)
+_CLOSING_LINE = re.compile(r"(?:\d{1,7} [a-z]{2,12}, ){0,6}\d{1,7} passed(?:, \d{1,7} [a-z]{2,12}){0,6} in [\d.]+s")
 _NONE_RAN = re.compile(r"\bno tests (?:ran|found|collected)|\bRan 0 tests", re.IGNORECASE)
 _RUNNER = re.compile(
     r"(?i)pytest|unittest|\btests?\b|test_|_test|runtests|\b(?:jest|vitest|mocha|rspec|tox|nox|phpunit|ctest|ci)\b"
@@ -143,6 +144,8 @@ def _ending(response: Response) -> str:
 def _summary(response: Response) -> tuple[int | None, int]:
     """How many tests passed and how many failed."""
     text = _ending(response)
+    if len(closing := _CLOSING_LINE.findall(text)) == 1:  # what stands above it is the tests' own output
+        text = closing[0]
     passed = [int(first or second) for first, second in _PASSED.findall(text)]
     failed = max(
         (int(first or second) for first, second in _FAILED.findall(text.replace("expected failures", ""))), default=0

@@ -89,6 +89,7 @@ def _in_groups(response: Response, groups: list[Group], phrase: Phrase, said: se
     found.also = {*subset.also, *(len(group.items) for group in groups if len(groups) > 1)}
     if not found.sure:
         found.also |= {len(items), *group_sizes(subset.items)}
+    _add_other_readings(found, concept(phrase.noun or ""), own_words)
     if (quantity := _quantity(subset)) is not None:
         found.also |= {quantity}
         found.most = max(quantity, len(items))
@@ -96,6 +97,24 @@ def _in_groups(response: Response, groups: list[Group], phrase: Phrase, said: se
         found.number, found.most = single, single
         found.sure = all(word in words_of_all("neutral") or concept(word) in response.asked_for for word in rest.which)
     return found
+
+
+def _add_other_readings(found: Tally, noun: str, own_words: set[str]) -> None:
+    """The things may be a column of the list, a kind of its items, or its rows under a heading."""
+    items, first = found.items, found.items[0] if found.items else None
+    if isinstance(first, list) and all(isinstance(cell, str) for cell in first):
+        found.also |= {len(items) - 1}
+    if isinstance(first, str) and noun == concept("file") and noun not in own_words:  # the others are folders
+        found.also |= {sum("." in str(item) for item in items)} - {0}
+    if not isinstance(first, dict) or noun in own_words:
+        return
+    for key in first:
+        if name_concepts(key) == (noun,) and (column := columns(items).get(key)):
+            found.number = found.most = int(sum(column))
+            found.also, found.sure = set(map(int, column)), False
+        elif key in ("type", "kind"):
+            of_kind = sum(isinstance(item, dict) and noun in name_concepts(str(item.get(key))) for item in items)
+            found.also |= {of_kind} - {0}
 
 
 def _quantity(subset: Subset) -> int | None:
@@ -194,6 +213,8 @@ def _in_lines(response: Response, phrase: Phrase, lines: list[str]) -> Tally | N
     found.narrowed = subset.words
     if not bullets and not has_heading and max(widths) > 1:
         found.also = {found.number - 1}
+    if concept(phrase.noun or "") == concept("file"):  # the others are folders
+        found.also = {*found.also, sum("." in line for line in items)} - {0}
     if lines[0].startswith("total "):  # ls -la also lists . and ..
         found.also = {found.number - 2, sum(line.startswith("-") for line in items)}
     if is_listing:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from receipts.evidence.values.mentions import tokens_of
 from receipts.evidence.values.responses import Response, concepts
 from receipts.evidence.values.scene import Outcome, Scene
 from receipts.evidence.values.vocabulary import Vocabulary, concept, concepts_of_all, fold, name_concepts
@@ -29,14 +30,16 @@ def hold_titles(text: str, tokens: list[str], words: Vocabulary, scene: Scene) -
         quoted += [
             name[2] for name in bold if words.pattern("<is>").fullmatch(fold(name[1])) or name[1] in words.titles
         ]
-    if not (quoted or files) or not scene.fresh or not (words.examples | words.negations).isdisjoint(tokens):
+    if not (quoted or files) or not scene.fresh:
+        return
+    outside = set(tokens_of(_QUOTED.sub(" ", text[:1000])))
+    if not (words.examples | words.negations).isdisjoint(outside):
         return
     response = scene.fresh[-1]
     if response.read.effect or not (titles := titles_of(response)):
         return
     if all(map(_FILE_NAME.search, titles[:3])) and concept("file") in map(concept, tokens):
         quoted += files
-    outside = set(fold(_QUOTED.sub(" ", text[:1000])).replace(":", " ").replace(",", " ").split())
     things = {part for group in response.groups for part in group.name} | response.topic
     names_things = not things.isdisjoint(concept(word) for word in outside - words.neutral - words.grammar)
     if names_things or not words.titles.isdisjoint(outside):

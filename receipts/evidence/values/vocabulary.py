@@ -42,6 +42,7 @@ class Vocabulary:
         self.test_cues = self._words("test_cues")
         self.indefinite = self._words("indefinite")
         self.usually = self._words("usually")
+        self.norms = self._words("norms")
         self.exact = self._words("exact")
         self.aggregates = {word: kind for kind in ("average", "largest", "smallest") for word in self._words(kind)}
         self.any_item = frozenset(map(concept, self._words("any_item")))
@@ -83,7 +84,8 @@ class Vocabulary:
 
     @cached_property
     def common(self) -> frozenset[str]:
-        return self.grammar | self.neutral | frozenset(self.number_words)
+        glossary = fold(" ".join(self._section["glossary"].values())).split()
+        return self.grammar | self.neutral | {*self.number_words, *glossary}
 
 
 @cache
