@@ -24,6 +24,14 @@ _INSERT_MARKS = """
     INSERT INTO ingest_duemark (project_id, live, trace_id, digest, size)
     SELECT %s, %s, * FROM unnest(%b::bytea[], %b::bytea[], %b::int[])
 """
+_WIDEN_MARKS = """
+    WITH narrow AS (
+        DELETE FROM ingest_duemark WHERE id IN (
+            SELECT id FROM ingest_duemark WHERE project_id = %s AND trace_id = ANY(%b::bytea[]) FOR UPDATE SKIP LOCKED
+        ) RETURNING project_id, trace_id, live
+    )
+    INSERT INTO ingest_duemark (project_id, trace_id, live, size) SELECT DISTINCT *, 0 FROM narrow
+"""
 
 
 def store(project: Project, parts: Iterable[Part], route: Route, key: str | None = None) -> int:
@@ -59,3 +67,8 @@ def mark_due(project_id: int, trace_ids: Iterable[bytes], live: bool = False) ->
     if marks := [(trace_id, None, 0) for trace_id in trace_ids]:
         sql.execute(_INSERT_MARKS, [project_id, live, *sql.columns_of(marks)])
         sql.execute("SELECT pg_notify(%s, '')", [DUE_CHANNEL])
+
+
+def widen_marks(project_id: int, trace_ids: Iterable[bytes]) -> None:
+    """For traces whose chunks are rewritten or removed: a mark would wait for a chunk that no longer exists."""
+    sql.execute(_WIDEN_MARKS, [project_id, list(trace_ids)])

@@ -7,14 +7,16 @@ from ingest.backlog import Status, status_of
 from ingest.chunks import read_chunks
 from ingest.evidence_of_run import evidence_of
 from ingest.models import Chunk, Feed, Trace
+from ingest.otlp.split import split
 from ingest.privacy.erasure import erase_conversation, erase_run
 from ingest.privacy.retention import apply_retention
 from ingest.rejudge import advance_rejudge, queue_rejudge
+from ingest.store import store
 from receipts.models import JudgedRun, Note, Pin, StoredReceipt
 from receipts.models.queries.counts import tallies_of
 from receipts.models.queries.filters import RunFilter
 from receipts.models.queries.listing import runs_of
-from tests.support.stored import agent_run, judge_all, send
+from tests.support.stored import agent_run, body_of, judge_all, send
 
 
 def totals(project):
@@ -55,6 +57,15 @@ def test_an_erased_run_leaves_nothing_behind(project):
     assert (totals(project), status_of([project])) == before
     assert [model.objects.count() for model in (Chunk, Trace, Feed, StoredReceipt, Note)] == [1, 1, 1, 1, 0]
     assert erase_run(project, "gone") == 0
+
+
+def test_erasing_a_run_with_unjudged_spans_leaves_nothing_pending(project):
+    spans = agent_run()
+    send(project, spans[:-1])
+    store(project, split(body_of(spans[-1:]), "traces").parts, "http")
+    erase_run(project, spans[0].trace_id.hex())
+    judge_all()
+    assert (status_of([project]), Chunk.objects.count()) == (Status(spans=0, runs=0, pending=0), 0)
 
 
 def test_a_conversation_is_erased_whole(project):
