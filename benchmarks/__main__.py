@@ -17,6 +17,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from benchmarks import ingest, pages, servers, workload
 from benchmarks.meters import Database, peak_memory
 from dashboard.server.database import connect_django, temporary_database
+from dashboard.server.launch import exit_on_sigterm
 
 PARTS = ("mlflow", "ingest", "restart", "pages")
 Batches = Callable[[int, int], list[bytes]]
@@ -104,6 +105,7 @@ def measure_pages(folder: Path, database: Database, arguments: argparse.Namespac
 
 def main() -> None:
     arguments = read_arguments()
+    exit_on_sigterm()
     batches = runpy.run_path(arguments.workload)["batches"] if arguments.workload else workload.batches
     given = arguments.database_url
     with (

@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import httpx
 
@@ -60,24 +60,34 @@ def cost_of(server: Server, database: Database, bodies: Sequence[bytes], *, judg
 
 
 def verdict_wait_ms(client: httpx.Client, seconds: int, spans_a_second: int = 100) -> float:
-    """Each run is sent at its own time, whether or not the one before has been judged."""
+    """Each run is sent at its own time, whether or not the one before has been judged. One reader polls for all."""
     chance, gap = random.Random("wait"), workload.SPANS_A_RUN / spans_a_second
     runs = [workload.Run(chance, time.time_ns()) for _ in range(round(seconds / gap))]
     bodies = [workload.body_of([run]) for run in runs]
-    start = time.monotonic() + 0.5
+    cursor = _judged_since(client, "", q="nowhere2befound")["next"]
+    due_at = [time.monotonic() + 0.5 + place * gap for place in range(len(runs))]
+    unread = {run.trace_id.hex(): moment for run, moment in zip(runs, due_at, strict=True)}
 
-    def wait_for(place: int) -> float:
-        sent_at = start + place * gap
-        time.sleep(max(0, sent_at - time.monotonic()))
-        post(client, bodies[place])
-        while not client.get(f"/api/v1/runs/{runs[place].trace_id.hex()}").is_success:
-            if time.monotonic() > sent_at + 60:
-                raise SystemExit("A run was not judged within a minute.")
+    def post_at(moment: float, body: bytes) -> None:
+        time.sleep(max(0, moment - time.monotonic()))
+        post(client, body)
+
+    waits = []
+    with ThreadPoolExecutor(SENDERS) as senders:
+        sending = senders.map(post_at, due_at, bodies)
+        while unread and time.monotonic() < due_at[-1] + 60:
+            page = _judged_since(client, cursor)
+            waits += [time.monotonic() - unread.pop(receipt["run_id"]) for receipt in page["runs"]]
+            cursor = page["next"]
             time.sleep(0.02)
-        return time.monotonic() - sent_at
+        list(sending)
+    if unread:
+        raise SystemExit("A run was not judged within a minute.")
+    return p95_ms(waits)
 
-    with ThreadPoolExecutor(16) as senders:
-        return p95_ms(list(senders.map(wait_for, range(len(runs)))))
+
+def _judged_since(client: httpx.Client, cursor: str, **chosen: str) -> Any:
+    return client.get("/api/v1/runs", params={"order": "judged", "cursor": cursor, **chosen}).raise_for_status().json()
 
 
 def list_ms_while_saturated(client: httpx.Client, bodies: Sequence[bytes]) -> float:
