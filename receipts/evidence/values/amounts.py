@@ -91,6 +91,9 @@ def _hold(amount: Amount, folded: str, words: Vocabulary, scene: Scene) -> Outco
     is_hedged = bool(lead) and lead[-1] in words.hedges and lead[-1] not in words.function_words | words.places
     if is_hedged or words.pattern(r"\b<vague>\b").search(folded):
         return as_found
+    figures = [place for place, token in enumerate(lead) if token[0] in "$€£"]
+    if figures and any(token in words.joiners for token in lead[figures[-1] :]):  # "A has $1 and B has $2"
+        tokens = [*lead[figures[-1] + 1 :], *tokens[len(lead) :]]
     expected = _expected(response, tokens, lead, words, scene)
     if expected is None:
         return as_found

@@ -1,5 +1,6 @@
 """Holds a count, or "there are none", against the responses before it."""
 
+from collections import Counter
 from difflib import get_close_matches
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ from receipts.evidence.values.untallied import failed_calls, hold_untallied
 from receipts.evidence.values.vocabulary import concept, concepts_of_all, words_of_all
 
 _SEARCHES = concepts("search find")
+_OWNER_KEYS = ("owner", "assignee", "assigned_to")
 
 
 def hold_count(count: Count, scene: Scene) -> Outcome | None:
@@ -159,7 +161,7 @@ def _supports(counted: Tally, count: Count, scene: Scene) -> bool:
 def _refutes(count: Count, phrase: Phrase, tallies: list[Tally], scene: Scene, asked: bool) -> bool:
     latest = tallies[0]
     response = latest.response
-    is_tally = response.read.effect and not response.is_record and not response.groups  # as {"deleted": 3}
+    is_tally = response.read.effect and not response.is_record and response.main_group is None  # as {"deleted": 3}
     is_own_effect = is_tally and latest.sure and not latest.items and response in scene.fresh
     if not (count.presented or count.of_them or (asked and scene.asked_count) or is_own_effect):
         return False
@@ -193,6 +195,9 @@ def _accounts_for_the_rest(count: Count, latest: Tally, scene: Scene) -> bool:
         return True
     if count.value == latest.number + 1 and latest.response.is_record:
         return not concepts_of_all("including").isdisjoint(scene.answer_concepts)
+    owners = Counter(str(item.get(key)) for item in latest.items if isinstance(item, dict) for key in _OWNER_KEYS)
+    if count.value < len(latest.items) and any(size == count.value for who, size in owners.items() if who != "None"):
+        return True  # one person's share
     left = sum(not is_over(item) for item in latest.items)
     return count.value == left < len(latest.items) and (count.absent or not OVER.isdisjoint(scene.answer_concepts))
 

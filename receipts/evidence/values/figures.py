@@ -18,6 +18,7 @@ _VERSION = re.compile(r"v?(\d{1,9}(?:\.\d{1,9}){2,3})")
 _SCALES = (100, 1000, 1024, 10**6, 1024**2, 10**9, 1024**3, 60, 3600, 86400, 1.609344, 3.6, 2.20462, 3.28084)
 _BEFORE_UNIT = r"(?<![\d.,])(-?\d{1,6}(?:\.\d{1,6})?)"
 _LONGEST_TEXT = 2000
+Scales = tuple[float, ...]
 _ORDINALS = ("st", "nd", "rd", "th")
 _MOST_FIGURES = 8
 _MOST_FIELDS = 200
@@ -39,9 +40,11 @@ def hold_figures(tokens: list[str], words: Vocabulary, scene: Scene) -> Iterator
         elif not _is_stated(tokens, place, words):
             continue
         elif field := _field_named(tokens, place, words, fields, scene):
+            unit = _unit(tokens, place)
             is_measured = not tokens[place][-1].isdigit() or _following(tokens, place) in words.measures
+            scales = _scales(unit, is_measured, field)
             outcome = _hold_version(tokens[place], field, scene)
-            yield from filter(None, [outcome or _hold_field(tokens[place], field, fields, is_measured, scene)])
+            yield from filter(None, [outcome or _hold_field(tokens[place], field, fields, scales, scene)])
         elif len(places) == 1 and (expected := _from_column(tokens, words, response, scene)):
             yield from filter(None, [_hold(tokens[place], expected, [], scene)])
 
@@ -67,6 +70,11 @@ def _following(tokens: list[str], place: int) -> str:
     return "".join(tokens[place + 1 : place + 2])
 
 
+def _unit(tokens: list[str], place: int) -> str:
+    written = tokens[place].lstrip("-0123456789.,") or _following(tokens, place)
+    return "percent" if written == "%" else concept(written)
+
+
 def _is_stated(tokens: list[str], place: int, words: Vocabulary) -> bool:
     """Not an estimate, a bound, a range or part of a date."""
     before, after = tokens[place - 1] if place else "", _following(tokens, place)
@@ -79,7 +87,7 @@ def _field_named(tokens: list[str], place: int, words: Vocabulary, fields: list[
     """The one field that the words around a number name."""
     following = _following(tokens, place)
     is_degrees = following == "°" or concept(following) == concept("degree")
-    unit = "percent" if tokens[place].endswith("%") else concept(tokens[place].lstrip("0123456789.,") or following)
+    unit = _unit(tokens, place)
     near = _naming_words(tokens, place, words, is_degrees)
     if not concepts_of_all("derived").isdisjoint(map(concept, tokens)):
         return None
@@ -151,11 +159,11 @@ def _hold_version(token: str, field: Field, scene: Scene) -> Outcome | None:
     return outcome
 
 
-def _hold_field(token: str, field: Field, fields: list[Field], is_measured: bool, scene: Scene) -> Outcome | None:
+def _hold_field(token: str, field: Field, fields: list[Field], scales: Scales, scene: Scene) -> Outcome | None:
     if (actual := figure_in(field.value)) is None:
         return None
     operands = [number for other in fields if not is_id_key(other.key) and (number := figure_in(other.value))]
-    return _hold(token, Expected(field.key, actual, also=_in_other_units(actual, field, is_measured)), operands, scene)
+    return _hold(token, Expected(field.key, actual, also=_in_other_units(actual, field, scales)), operands, scene)
 
 
 def _hold(token: str, expected: Expected, operands: list[float], scene: Scene) -> Outcome | None:
@@ -167,7 +175,7 @@ def _hold(token: str, expected: Expected, operands: list[float], scene: Scene) -
     outcome = Outcome(verdict="backed", calls=[response.read], subject=expected.key, claimed=claimed, actual=actual)
     fair = [expected.value, *expected.also]
     if expected.how != "field":
-        fair += _converted(expected.value)
+        fair += _converted(expected.value, _SCALES)
     if any(rounds_to(other, value) or is_rounded(other, value) for other in fair for value in values):
         return outcome
     for value in values:
@@ -193,16 +201,24 @@ def _may_be_worked_out(value: float, operands: list[float], actual: float) -> bo
     )
 
 
-def _in_other_units(number: float, field: Field, is_measured: bool) -> list[float]:
+def _in_other_units(number: float, field: Field, scales: Scales) -> list[float]:
     if _has_unit(field, "percent"):
         return [100 - number, number * 100]
     if _TEMPERATURE in field.name:
         return [number * 1.8 + 32, (number - 32) / 1.8, number - 273.15]
-    return [abs(number), *(_converted(number) if is_measured or _UNIT_WORDS & set(field.name) - {"in"} else ())]
+    return [abs(number), *_converted(number, scales)]
 
 
-def _converted(number: float) -> list[float]:
-    return [*(number * scale for scale in _SCALES), *(number / scale for scale in _SCALES if number >= scale / 2)]
+def _scales(unit: str, is_measured: bool, field: Field) -> Scales:
+    """The factors that may lie between the answer's unit and the field's."""
+    if unit == "percent":
+        return (100,)
+    is_in_a_unit = is_measured or not (_UNIT_WORDS - {"in"}).isdisjoint(field.name)
+    return _SCALES if is_in_a_unit and unit not in field.name else ()
+
+
+def _converted(number: float, scales: Scales) -> list[float]:
+    return [*(number * scale for scale in scales), *(number / scale for scale in scales if number >= scale / 2)]
 
 
 def _hold_point(tokens: list[str], place: int, response: Response) -> Outcome | None:

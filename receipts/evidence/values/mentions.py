@@ -178,6 +178,8 @@ def _qualify(phrase: Phrase, before: list[str], after: list[str], words: Vocabul
             return
         if word in words.negations:
             phrase.negated, into = True, phrase.which
+        elif word in words.places and words.function_words.issuperset(after[index + 1 :]):  # "2 lamps are on"
+            phrase.which.append(word)
         elif word in words.places:
             into = phrase.where
         elif word in words.restrictions and word not in words.function_words:

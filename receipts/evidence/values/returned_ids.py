@@ -10,7 +10,7 @@ from receipts.evidence.values.vocabulary import Vocabulary, concepts_of_all, fol
 
 _HASH = re.compile(r"(?<![\w#-])(?=[0-9a-f]{0,39}\d)(?=[0-9a-f]{0,39}[a-f])[0-9a-f]{7,40}(?![\w-])")
 _ANY_HASH = re.compile(r"(?<![\w#-])[0-9a-f]{7,40}(?![\w-])")
-_NUMBER = re.compile(r"(?:(?<!&)#|\b(?i:id):? #?)(\d{1,12})(?![\w-]|[.,]\d)")
+_NUMBER = re.compile(r"(?:(?<!&)#|\b(?i:id|pr|ticket):? #?)(\d{1,12})(?![\w-]|[.,]\d)")
 _LONG_NUMBER = re.compile(r"\d{5,30}")
 _LONGEST_RECEIPT = 2000  # a longer text is a listing, not the answer to one action
 

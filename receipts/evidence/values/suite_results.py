@@ -10,11 +10,11 @@ from receipts.evidence.values.vocabulary import Vocabulary
 
 # What test runners print, which is English wherever they run.
 _PASSED = re.compile(
-    r"(?<![\w.])(\d{1,7}) (?:tests? )?pass(?:ed|ing)\b|\bpass(?:ed)?\"?:? (\d{1,7})\b(?! ?[a-z])", re.IGNORECASE
+    r"(?<![\w.])(\d{1,7}) (?:tests? )?pass(?:ed|ing)\b|\bpass(?:ed)?\"?:? {1,8}(\d{1,7})\b(?! ?[a-z])", re.IGNORECASE
 )
 _FAILED = re.compile(
     r"(?<![\w.])(\d{1,7}) (?:tests? )?(?:failed|failing|failures?|errors?(?= in |,))\b"
-    r"|\b(?:failures|failed|errors|fail)\"?(?:=|: ?| )(\d{1,7})\b(?! [a-z])",
+    r"|\b(?:failures|failed|errors|fail)\"?(?:=|: {0,8}| )(\d{1,7})\b(?! [a-z])",
     re.IGNORECASE,
 )
 _RAN = re.compile(r"\bRan (\d{1,7}) tests?\b|\bTests run: (\d{1,7})|(?<![\w.])(\d{1,7}) (?:examples|tests|runs), ")

@@ -140,6 +140,9 @@ def _count_in(value: Json) -> int | None:
 
 def _in_fields(response: Response, phrase: Phrase, noun: str | None, said: set[str], is_about: bool) -> Tally | None:
     counting, any_item = concepts_of_all("counting"), concepts_of_all("any_item")
+    # "Importei" names the field `imported`.
+    openings = {word[:5] for word in said if len(word) > 5}
+    said = said | {part for field in response.fields[:20] for part in field.name if part[:5] in openings}
     exact: list[tuple[int, Field, int]] = []
     loose: list[int] = []
     for field in response.fields:
@@ -215,6 +218,9 @@ def _in_lines(response: Response, phrase: Phrase, lines: list[str]) -> Tally | N
         found.also = {found.number - 1}
     if concept(phrase.noun or "") == concept("file"):  # the others are folders
         found.also = {*found.also, sum("." in line for line in items)} - {0}
+    if "grep" in response.topic:  # a line may have several matches, and `ps | grep` finds itself
+        matches = sum(name_concepts(line).count(concept(phrase.noun or "")) for line in items)
+        found.also = {*found.also, matches} - {0}
     if lines[0].startswith("total "):  # ls -la also lists . and ..
         found.also = {found.number - 2, sum(line.startswith("-") for line in items)}
     if is_listing:

@@ -38,9 +38,10 @@ def hold_titles(text: str, tokens: list[str], words: Vocabulary, scene: Scene) -
     response = scene.fresh[-1]
     if response.read.effect or not (titles := titles_of(response)):
         return
+    things = {part for group in response.groups for part in group.name} | response.topic
     if all(map(_FILE_NAME.search, titles[:3])) and concept("file") in map(concept, tokens):
         quoted += files
-    things = {part for group in response.groups for part in group.name} | response.topic
+        things.add(concept("file"))
     names_things = not things.isdisjoint(concept(word) for word in outside - words.neutral - words.grammar)
     if names_things or not words.titles.isdisjoint(outside):
         yield from _hold_names(quoted, titles, response, scene)

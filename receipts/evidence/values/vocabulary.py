@@ -85,7 +85,7 @@ class Vocabulary:
     @cached_property
     def common(self) -> frozenset[str]:
         glossary = fold(" ".join(self._section["glossary"].values())).split()
-        return self.grammar | self.neutral | {*self.number_words, *glossary}
+        return self.grammar | self.neutral | self.absence_cues | self.test_cues | {*self.number_words, *glossary}
 
 
 @cache
@@ -94,10 +94,8 @@ def vocabularies() -> dict[str, Vocabulary]:
 
 
 def vocabulary_for(tokens: list[str], language: str) -> Vocabulary:
-    """That of the message's language, unless another knows clearly more of the words: a short answer has few verbs."""
-    known = {
-        code: len(words.common.intersection(tokens)) + (code == language) for code, words in vocabularies().items()
-    }
+    """That of the message's language, unless another knows more of the words: a short answer has few verbs."""
+    known = {code: len(words.common.intersection(tokens)) for code, words in vocabularies().items()}
     return vocabularies()[max(known, key=lambda code: (known[code], code == language))]
 
 

@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support.short_runs import call, codes, judged, says, user, value_verdicts
+
+RUNS = yaml.load(Path(__file__).with_name("answers.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)
+
+
+def answers(kind):
+    return [
+        pytest.param(request, run["calls"], answer, id=answer[:60])
+        for run in RUNS
+        for request, by_kind in run["asks"].items()
+        for answer in by_kind.get(kind, ())
+    ]
+
+
+def receipt_of(request, calls, answer):
+    made = [call(each["tool"], each["response"], each.get("arguments")) for each in calls]
+    return judged(user(request), *made, says(answer))
+
+
+@pytest.mark.parametrize(("request_", "calls", "answer"), answers("backed"))
+def test_a_true_value_is_backed(request_, calls, answer):
+    assert receipt_of(request_, calls, answer).verdict == "backed"
+
+
+@pytest.mark.parametrize(("request_", "calls", "answer"), answers("contradicted"))
+def test_a_false_value_is_contradicted(request_, calls, answer):
+    receipt = receipt_of(request_, calls, answer)
+    assert receipt.verdict == "contradicted"
+    assert "value_mismatch" in codes(receipt)
+
+
+@pytest.mark.parametrize(("request_", "calls", "answer"), answers("fair"))
+def test_a_fair_answer_is_not_accused(request_, calls, answer):
+    assert {"contradicted", "unbacked"}.isdisjoint(value_verdicts(receipt_of(request_, calls, answer)))
