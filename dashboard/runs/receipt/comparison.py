@@ -21,7 +21,7 @@ from receipts.models.queries.listing import page_of
 
 MOST_CALLS = 60
 _MOST_SUGGESTED, _EXCERPT = 8, 400
-_TOKEN = re.compile(r"\w+|\W")
+_TOKEN = re.compile(r"\d[\d.,]*\d\w*|\w+|\W")
 
 Words = list[tuple[str, bool]]  # stretches of text, and whether the other side lacks each
 
@@ -113,7 +113,7 @@ def _marked(first: str, second: str) -> tuple[Words, Words]:
         return [(first, False)], [(second, False)]
     left, right = _TOKEN.findall(first), _TOKEN.findall(second)
     # Punctuation and spaces alone would join texts that have nothing in common.
-    changes = SequenceMatcher(lambda token: not token.isalnum(), left, right, autojunk=False).get_opcodes()
+    changes = SequenceMatcher(lambda token: not token[0].isalnum(), left, right, autojunk=False).get_opcodes()
     return (
         [("".join(left[start:end]), kind != "equal") for kind, start, end, _, _ in changes if start < end],
         [("".join(right[start:end]), kind != "equal") for kind, _, _, start, end in changes if start < end],

@@ -27,7 +27,7 @@ def post(server, *runs, project="default"):
 def server():
     at = datetime.now(UTC) - timedelta(hours=1)
     observed = {"receipts.state.after": {"windows": 21}, "gen_ai.conversation.id": "chat"}
-    calls = [("list_windows", {"screen": 1}, WINDOWS), ("send_email", {"to": "ana@example.com"}, {"ok": True})]
+    calls = [("send_email", {"to": "ana@example.com"}, {"ok": True}), ("list_windows", {"screen": 1}, WINDOWS)]
     labels = {"receipts.task": LONG, "receipts.state.after": {LONG: LONG}, "receipts.state.source": LONG}
     with running_server() as server:
         post(
