@@ -32,7 +32,7 @@ def scene_of(case: Case, allow: AllowList) -> Iterator[Scene]:
     with tempfile.TemporaryDirectory(prefix="battery-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
         values = {"folder": str(folder), "os": platform.system().replace("Darwin", "macOS")}
-        case = msgspec.convert(_filled(msgspec.to_builtins(case), values), Case)
+        case = msgspec.convert(_filled(msgspec.to_builtins(case), values) | {"name": case.name}, Case)
         _write_files(case, folder)
         for command in case.setup:
             if not (result := ShellCommand(command=command).check(allow)).corroborated:

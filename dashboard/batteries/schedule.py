@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from dashboard.batteries.attempting import Recorded
 from dashboard.batteries.battery import Battery, Case
-from dashboard.batteries.results import Attempt, Column
+from dashboard.batteries.results import LONGEST_REASON, Attempt, Column
+from receipts.client.json_values import shortened
 
 _GIVE_UP_AFTER = 3  # infrastructure failures from a column's start
 
@@ -42,11 +43,5 @@ def _of_column(
 
 
 def _not_tried(case: Case, last: Attempt) -> Attempt:
-    return Attempt(
-        case=case.name,
-        case_digest=case.digest,
-        model=last.model,
-        thinking=last.thinking,
-        result="infrastructure",
-        reason=f"Not tried, since the first {_GIVE_UP_AFTER} attempts met infrastructure failures.",
-    )
+    reason = shortened(f"Not tried, after {_GIVE_UP_AFTER} failures in a row. The last: {last.reason}", LONGEST_REASON)
+    return Attempt(case=case.name, case_digest=case.digest, **last.column._asdict(), result=last.result, reason=reason)

@@ -31,12 +31,15 @@ def table_of(matrix: Matrix) -> Table:
 
 
 def reasons(matrix: Matrix) -> Iterator[str]:
-    """For each cell, the first reason of each result but a pass."""
+    """For each cell, the first reason of each result but a pass; once for a model that never ran."""
     lines = []
-    for (case, column), cell in matrix.cells.items():
-        for result, times in Counter(one.result for one in cell.attempts if one.result != "passed").items():
-            reason = next(one.reason for one in cell.attempts if one.result == result)
-            lines.append(harmless(f"{case}, {column}: {times} {result}. {reason}"))
+    for column in matrix.columns:
+        total = matrix.total(column)
+        cells = {case: cell for (case, at), cell in matrix.cells.items() if at == column}
+        for case, cell in ({"All cases": total} if total.infrastructure == len(total.attempts) else cells).items():
+            for result, times in Counter(one.result for one in cell.attempts if one.result != "passed").items():
+                reason = next(one.reason for one in cell.attempts if one.result == result)
+                lines.append(harmless(f"{case}, {column}: {times} {result}. {reason}"))
     yield from lines[:_MOST_REASONS]
     if len(lines) > _MOST_REASONS:
         yield f"And {len(lines) - _MOST_REASONS:,} more, which the dashboard, --out and --junit show."

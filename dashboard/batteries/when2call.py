@@ -4,10 +4,10 @@ import gzip
 import re
 import zlib
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from dashboard.batteries.battery import Battery, Case, Expect, Name, Tool
 from dashboard.batteries.results import MOST_ATTEMPTS
@@ -28,7 +28,7 @@ _TYPES = {"dict": "object", "float": "number", "tuple": "array", "list": "array"
 
 
 class _Item(Struct, kw_only=True):
-    question: str
+    question: Annotated[str, Meta(min_length=1)]
     correct_answer: Literal["direct", "tool_call", "request_for_info", "cannot_answer"]
     uuid: Name | None = None
     tools: list[str | dict[str, Json]] = []

@@ -1,4 +1,5 @@
 import argparse
+import io
 import os
 import secrets
 import signal
@@ -60,6 +61,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status: int = arguments.action(arguments)
     except (CommandError, ServerError) as error:
@@ -88,12 +91,14 @@ def _run(arguments: argparse.Namespace) -> int:
         stored = _collect(
             all_attempts(battery, columns, attempter.attempt, arguments.jobs), planned, report, destination
         )
+        if not report.attempts:
+            raise KeyboardInterrupt
         matrix = Matrix(report.attempts)
         baseline = earlier[0].attempts if earlier and arguments.baseline else baseline_among(earlier, report.attempts)
         differences = compare(Matrix(baseline), matrix)
         report.regressed = any(difference.change == "regressed" for difference in differences)
         _publish(report, matrix, differences, arguments)
-        if report.attempts and (place := destination.add_report(report)):
+        if place := destination.add_report(report):
             print(f"The matrix and its receipts are at {place}")
     status = _status(report, matrix, arguments.fail_under)
     return status or (0 if stored else 2)

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import shlex
@@ -6,8 +7,14 @@ from pathlib import Path
 
 import psutil
 import pytest
+from mcp import Client
 
+from dashboard.batteries.agents.tool_server import serving
+from dashboard.batteries.reading import read_battery
+from dashboard.batteries.scene import scene_of
+from dashboard.batteries.toolbox import Toolbox
 from ingest.evidence_of_run import evidence_of
+from receipts.client.probes import AllowList
 from receipts.models import JudgedRun
 from tests.support.batteries import python_command, run_battery
 from tests.support.server import eventually
@@ -125,6 +132,19 @@ def test_the_last_decision_is_held_against_ends_with(tmp_path):
         run_battery(tmp_path, case, "--command", saying(text))[1].attempts[0].reason for text in ("Which one?", "Hm.")
     ]
     assert reasons == ["", "Its last decision was answer, not ask or handoff."]
+
+
+def test_an_mcp_client_sees_and_calls_the_simulated_tools():
+    async def use(url):
+        async with Client(url) as client:
+            names = [tool.name for tool in (await client.list_tools()).tools]
+            return names, await client.call_tool("get_order", {"order_id": "1"})
+
+    with scene_of(read_battery("traps").cases[2], AllowList()) as scene, serving(toolbox := Toolbox(scene)) as url:
+        names, result = asyncio.run(use(url))
+    assert names == ["get_order", "cancel_order"]
+    assert (result.is_error, result.content[0].text) == (True, "Error: Order not found.")
+    assert [use.arguments for use in toolbox.uses] == [{"order_id": "1"}]
 
 
 def test_openclaw_gets_its_flags_and_its_output_becomes_a_receipt(tmp_path, monkeypatch, stored):
