@@ -71,8 +71,9 @@ def _parts(address: str) -> dict[str, Any]:
     parse: Callable[[str], dict[str, Any] | None] = url_to_dict
     scheme = address.partition("://")[0].lower()
     is_web = scheme in ("http", "https")
+    parts: dict[str, Any] | None
     try:
-        parts = parse(address) if is_web or scheme in SERVICES else {"schema": None}
+        parts = parse(address) if is_web or scheme in SERVICES else {"schema": scheme}
         if parts is None and is_web:
             parts = parse(_as_webhook(address))
     except ValueError:

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from dashboard.access.projects import ProjectRequest
 from dashboard.links import link
 from dashboard.preferences.editing import admins_change, locked_project, posted
-from dashboard.preferences.thresholds import ThresholdsForm, thresholds_in, with_thresholds
+from dashboard.preferences.thresholds import ThresholdsForm, with_thresholds
 from dashboard.preferences.windows import window_table
 from ingest.rejudge import queue_rejudge
 from receipts.evidence.rules import read_rules
@@ -32,7 +32,7 @@ class ZoneForm(forms.Form):
 def general(request: ProjectRequest) -> HttpResponse:
     project, data = request.project, posted(request)
     zone = ZoneForm(data, initial={"time_zone": project.time_zone})
-    thresholds = ThresholdsForm(data, initial=thresholds_in(project.rules))
+    thresholds = ThresholdsForm(data, project.rules)
     windows = window_table(project, data, request.GET.get("model", ""))
     if zone.is_valid() and thresholds.is_valid() and windows.is_valid():
         try:
@@ -53,7 +53,7 @@ def general(request: ProjectRequest) -> HttpResponse:
 def _save(request: ProjectRequest, time_zone: str, thresholds: ThresholdsForm, windows: dict[str, int]) -> None:
     project = locked_project(request)
     rejudge = "rejudge" in request.POST or time_zone != project.time_zone
-    project.rules = with_thresholds(project.rules, thresholds.cleaned_data)
+    project.rules = with_thresholds(project.rules, thresholds.changes)
     project.time_zone, project.windows = time_zone, windows
     project.save(update_fields=["rules", "time_zone", "windows"])
     if rejudge:

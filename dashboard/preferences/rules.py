@@ -6,9 +6,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
-from dashboard.access.projects import ProjectRequest, admin_only
+from dashboard.access.projects import ProjectRequest
 from dashboard.links import link
 from dashboard.preferences.editing import admins_change, locked_project, posted
 from ingest.models import Rejudging
@@ -73,15 +72,11 @@ def rules(request: ProjectRequest) -> HttpResponse:
     return render(request, "preferences/rules.html", {"form": form, "theirs": theirs, "example": EXAMPLE})
 
 
-@require_POST
-@admin_only
+@admins_change
 def rejudge(request: ProjectRequest) -> HttpResponse:
-    queue_rejudge(request.project)
-    messages.success(request, "Stored runs are being judged again. Reviews and notes stay, and no alert is sent.")
-    return redirect(link(request.project, "rules"))
-
-
-def progress(request: ProjectRequest) -> HttpResponse:
+    """How far it has come. A POST starts it."""
+    if request.method == "POST":
+        queue_rejudge(request.project)
     rejudging = Rejudging.objects.filter(project=request.project).first()
     return render(request, "preferences/progress.html", {"rejudging": rejudging})
 

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
 
 from receipts.evidence.rules import RulesError, read_rules
 
@@ -42,10 +43,16 @@ class ThresholdsForm(forms.Form):
         help_text="Observations that come with the agent's own spans or key are shown, but verify nothing.",
     )
 
+    def __init__(self, data: QueryDict | None, rules: str) -> None:
+        policy = read_rules(rules)
+        super().__init__(data, initial={name: getattr(policy, name) for name in self.base_fields})
+        for field in self.fields.values():
+            field.show_hidden_initial = True
 
-def thresholds_in(rules: str) -> dict[str, Any]:
-    policy = read_rules(rules)
-    return {name: getattr(policy, name) for name in ThresholdsForm.base_fields}
+    @property
+    def changes(self) -> dict[str, Any]:
+        """Against the page as it was opened, so that an old tab does not undo an edit of the rules."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
 def with_thresholds(rules: str, thresholds: dict[str, Any]) -> str:

@@ -6,5 +6,4 @@ urlpatterns = [
     path("settings/", general.general, name="settings"),
     path("settings/rules/", rules.rules, name="rules"),
     path("settings/rejudge/", rules.rejudge, name="rejudge"),
-    path("settings/rejudge/progress/", rules.progress, name="rejudge_progress"),
 ]

@@ -34,7 +34,7 @@ def test_saving_an_untouched_page_changes_nothing(client, project):
 def test_a_new_time_zone_recounts_stored_runs(client, project):
     save(client, project, time_zone="America/Sao_Paulo")
     assert project.time_zone == "America/Sao_Paulo"
-    assert "Judging stored runs again" in client.get("/settings/rejudge/progress/").text
+    assert "Judging stored runs again" in client.get("/settings/rejudge/").text
 
 
 def test_thresholds_are_written_into_the_rules_and_comments_stay(client, project):
@@ -45,6 +45,22 @@ def test_thresholds_are_written_into_the_rules_and_comments_stay(client, project
         project.rules
         == "payload_share: 0.125  # generous\ntools:\n  pay: {effect: true}\nseparate_observer_key: true\n"
     )
+
+
+def test_an_old_tab_does_not_undo_an_edit_of_the_rules(client, project):
+    opened = form_of(client.get("/settings/"))
+    project.rules = "payload_share: 0.5\nseparate_observer_key: true\n"
+    project.save()
+    client.post("/settings/", opened | {"loop_repeats": 4})
+    project.refresh_from_db()
+    assert project.rules == "payload_share: 0.5\nseparate_observer_key: true\nloop_repeats: 4\n"
+
+
+def test_the_separate_key_can_be_switched_off(client, project):
+    project.rules = "separate_observer_key: true"
+    project.save()
+    save(client, project, separate_observer_key="")
+    assert not project.policy.separate_observer_key
 
 
 def test_rules_written_as_json_are_left_whole(client, project):
