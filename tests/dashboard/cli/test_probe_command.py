@@ -1,4 +1,6 @@
+import io
 import json
+import sys
 
 import pytest
 
@@ -37,3 +39,10 @@ def test_with_a_file_its_allow_list_holds(tmp_path):
 def test_mistakes(words, message, capsys):
     assert main(["probe", *words]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_terminal_without_accents_does_not_turn_true_into_a_crash(tmp_path, monkeypatch):
+    (tmp_path / "menu").write_text("café", encoding="utf-8")
+    monkeypatch.setattr(sys, "stdout", terminal := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    assert main(["probe", "file", f"path={tmp_path / 'menu'}", "contains=café"]) == 0
+    assert rb"caf\xe9" in terminal.buffer.getvalue()

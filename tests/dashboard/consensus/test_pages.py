@@ -1,9 +1,9 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from dashboard.runner.rounds import probe_waiting_rounds
 from receipts.client.probes import AllowList
 from receipts.client.server import Server
+from tests.support.accessibility import assert_accessible
 from tests.support.server import running_server
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -28,7 +28,7 @@ def test_a_round_is_shown_and_a_person_decides(page, tmp_path):
         for text in ("0.5 challenged", f"{MARKUP}: yes", "exists is false, not true", "needs review"):
             expect(first).to_contain_text(text)
         expect(page.locator("#statement-2")).to_contain_text(MARKUP)
-        assert Axe().run(page).response["violations"] == []
+        assert_accessible(page)
 
         page.get_by_role("button", name="Reject statement 1").click()
         expect(first.locator(".tag")).to_have_text("rejected")
