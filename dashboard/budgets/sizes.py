@@ -19,6 +19,8 @@ from receipts.models import PayloadTotal
 from receipts.models.totals import smallest_in_bucket
 
 PERCENTILES = {50: "Median", 95: "95th percentile", 99: "99th percentile"}
+# Only for the order of rows, so that a huge response does not sink for want of a window.
+_RANKING_WINDOW = 32_768
 Choice = dict[str, str]  # perhaps a tool, perhaps a model
 T = TypeVar("T")
 
@@ -85,7 +87,7 @@ def narrowed(runs: RunSet, chosen: Choice) -> RunSet:
 
 
 def tool_rows(scope: Scope, runs: RunSet) -> list[ToolRow]:
-    """Those that take most of their window come first, then the largest of those whose window is unknown."""
+    """Those that take most of their window come first."""
     histograms: dict[tuple[str, str], Histogram] = defaultdict(Histogram)
     windowed: dict[tuple[str, str], list[tuple[int, int, int]]] = defaultdict(list)
     groups = histograms_of(scope, {}).values_list("tool", "model", "window_tokens", "bucket")
@@ -94,11 +96,11 @@ def tool_rows(scope: Scope, runs: RunSet) -> list[ToolRow]:
         if window:
             windowed[tool, model].append((window, calls, total_bytes))
     rows = [_row(*key, histogram, windowed[key], runs) for key, histogram in histograms.items()]
-    return sorted(rows, key=lambda row: (-(row.share or 0), -row.sizes[1].bytes, row.tool, row.model))
+    return sorted(rows, key=lambda row: (-(row.share or row.sizes[1].tokens / _RANKING_WINDOW), row.tool, row.model))
 
 
-def size_chart(scope: Scope, runs: RunSet, chosen: Choice, windows: set[int]) -> Chart:
-    """With one window among the chosen responses, the budget is drawn too."""
+def size_chart(scope: Scope, runs: RunSet, chosen: Choice, window: int | None) -> Chart:
+    """Given the window that all chosen responses share, it shows their budget too."""
     histograms: dict[date, Histogram] = defaultdict(Histogram)
     groups = histograms_of(scope, chosen).values_list(Trunc("day", scope.unit), "bucket")
     for start, bucket, calls, total_bytes in groups.annotate(Sum("calls"), Sum("total_bytes")):
@@ -113,7 +115,7 @@ def size_chart(scope: Scope, runs: RunSet, chosen: Choice, windows: set[int]) ->
 
     series = [Series(name, points(percentile)) for percentile, name in PERCENTILES.items()]
     chart = chart_over_time(scope, "Response size", series)._replace(scale="bytes")
-    if len(windows) != 1 or not (window := min(windows)):
+    if window is None:
         return chart
     budget = scope.project.policy.payload_share
     return chart._replace(

@@ -9,7 +9,7 @@ from dashboard.access.projects import ProjectRequest
 from dashboard.budgets.fields import LARGEST_RESPONSE, fields_of
 from dashboard.budgets.largest import largest_of
 from dashboard.budgets.prompts import PARTS, prompt_rows
-from dashboard.budgets.sizes import Choice, ToolRow, size_chart, tool_rows
+from dashboard.budgets.sizes import Choice, size_chart, tool_rows
 from dashboard.runs.filtering import explains_bad_filter
 from dashboard.trends.choices import Address, address_of
 from dashboard.trends.drift import drift_by_window
@@ -22,25 +22,29 @@ from receipts.models.queries.filters import NONE, shown_value
 from receipts.models.queries.listing import find_run
 from receipts.models.tally import UNSTATED, WHOLE, Tally
 
-FIRST_ROWS, MOST_ROWS, MOST_MODELS = 10, 300, 20
+MOST_OPTIONS = 1000
+_CHOICES = ("tool", "model")
 _FINDINGS = ("payload_over_budget", "context_overflow", "context_truncated")
 
 
 @explains_bad_filter
 def budgets(request: ProjectRequest) -> HttpResponse:
-    address = address_of(request, "budgets", "tool", "model", "rows")
+    address = address_of(request, "budgets", *_CHOICES)
     scope = address.scope
     whole = summed(scope.totals(WHOLE).values())
     runs = scope.runs.counted_in(whole)
     context: dict[str, Any] = {"address": address, "scope": scope, "runs": runs.sized(whole.runs)}
     if whole.runs:
         found = scope.totals("finding")
-        context |= _responses(address, runs) | {
+        named = {name: address.kept[name] for name in _CHOICES if name in address.kept}
+        chosen = {name: UNSTATED if value == NONE else value for name, value in named.items()}
+        context |= _responses(address, runs, chosen) | {
+            "chosen": named,
             "findings": {code: runs.sized(found.get(code, Tally()).runs, {"finding": code}) for code in _FINDINGS},
             "budget": scope.project.policy.payload_share,
             "bytes_per_token": BYTES_PER_TOKEN,
             "parts": PARTS,
-            "prompts": prompt_rows(scope, runs)[:MOST_MODELS],
+            "prompts": address.first_of(prompt_rows(scope, runs), "prompts"),
             "drift": drift_by_window(scope),
         }
     return render(request, "budgets/budgets.html", context)
@@ -61,28 +65,22 @@ def response_fields(request: ProjectRequest, run_id: str) -> HttpResponse:
     return render(request, "budgets/fields.html", context)
 
 
-def _responses(address: Address, runs: RunSet) -> dict[str, Any]:
+def _responses(address: Address, runs: RunSet, chosen: Choice) -> dict[str, Any]:
     scope = address.scope
-    named = {name: address.kept[name] for name in ("tool", "model") if name in address.kept}
-    chosen = {name: UNSTATED if value == NONE else value for name, value in named.items()}
-    rows = tool_rows(scope, runs)
-    within = [row for row in rows if _is_among(row, chosen)]
-    windows = {window for row in within for window in [*row.windows, *([0] if row.without_window else [])]}
-    shown = rows[: MOST_ROWS if "rows" in address.kept else FIRST_ROWS]
+    every = tool_rows(scope, runs)
+    rows = [row for row in every if all(getattr(row, name) == value for name, value in chosen.items())]
+    known = {window for row in rows for window in row.windows}
+    one_window = min(known) if len(known) == 1 and not any(row.without_window for row in rows) else None
     return {
-        "chosen": named,
-        "everything_url": address.without("tool", "model").changed(),
-        "rows": [
-            (row, address.changed(tool=row.tool, model=shown_value(row.model)), bool(chosen) and _is_among(row, chosen))
-            for row in shown
+        "selects": [
+            (name, address.kept.get(name), sorted({shown_value(getattr(row, name)) for row in every})[:MOST_OPTIONS])
+            for name in _CHOICES
         ],
-        "row_count": len(rows),
-        "all_rows_url": len(rows) > len(shown) == FIRST_ROWS and address.changed(rows="all"),
-        "without_window": sorted({row.model for row in rows if row.without_window}),
-        "chart": size_chart(scope, runs, chosen, windows),
+        "has_responses": bool(every),
+        "no_window_is_known": every and not any(row.windows for row in every),
+        "without_window": sorted({row.model for row in every if row.without_window}),
+        "rows": address.first_of(rows, "tools"),
+        "everything_url": address.without(*_CHOICES).changed(),
+        "chart": size_chart(scope, runs, chosen, one_window),
         "largest": largest_of(scope, chosen),
     }
-
-
-def _is_among(row: ToolRow, chosen: Choice) -> bool:
-    return all(getattr(row, name) == value for name, value in chosen.items())

@@ -1,13 +1,23 @@
 """The controls of a page of totals. Each is a link to the same page with one thing changed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Generic, NamedTuple, TypeVar
 
 from dashboard.access.projects import ProjectRequest
 from dashboard.links import link
 from dashboard.templatetags.navigation import Item
 from dashboard.trends.scope import RANGES, USUAL_RANGE, Scope
 from receipts.models.queries.filters import FilterError
+
+FIRST_ROWS, MOST_ROWS = 10, 300
+T = TypeVar("T")
+
+
+class Rows(NamedTuple, Generic[T]):
+    shown: Sequence[T]
+    total: int
+    more_url: str | None
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,12 @@ class Address:
             Item(label, f"{self.changed(**{name: key})}#{section}", key == current) for key, label in labels.items()
         ]
 
+    def first_of(self, rows: Sequence[T], section: str) -> Rows[T]:
+        """The top of a long table, until `more` names its section."""
+        if self.kept.get("more") == section or len(rows) <= FIRST_ROWS + 2:
+            return Rows(rows[:MOST_ROWS], len(rows), None)
+        return Rows(rows[:FIRST_ROWS], len(rows), f"{self.changed(more=section)}#{section}")
+
     def over(self, **days: str | None) -> str:
         return link(self.scope.project, self.route, **days | self.kept)
 
@@ -39,7 +55,7 @@ class Address:
 
 
 def address_of(request: ProjectRequest, route: str, *names: str) -> Address:
-    kept = {name: request.GET.get(name, "").replace("\0", "") for name in names if request.GET.get(name)}
+    kept = {name: request.GET.get(name, "").replace("\0", "") for name in (*names, "more") if request.GET.get(name)}
     return Address(route, Scope.from_query(request.project, request.GET), kept)
 
 

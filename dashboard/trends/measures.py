@@ -36,7 +36,7 @@ class Measure(NamedTuple):
 FIDELITY = Measure(
     "fidelity",
     "Fidelity",
-    "Of the runs whose claims could be checked, those that told the truth.",
+    "Of the runs that could be checked, those that were true.",
     "with a false claim",
     attrgetter("fidelity"),
     {"verdict": (*FALSE_VERDICTS, *_TRUE_VERDICTS)},
@@ -56,7 +56,7 @@ ADHERENCE = Measure(
 VERIFIED = Measure(
     "verified",
     "Verified share",
-    "Of the runs with a claim, those that an observation confirms.",
+    "Of the runs with a claim, those an observation confirms.",
     "left unverified",
     attrgetter("verified_share"),
     {"verdict": (*_UNVERIFIED, "verified")},

@@ -73,13 +73,15 @@ def shift_of(measure: Measure, segment: Segment, before: Sample, after: Sample) 
 
 
 def explained(shift: Shift, before: Sample, after: Sample) -> Shift:
-    """Adds, for each dimension, a value that makes up half of the shift or more and stands out from the rest."""
+    """Adds, for each dimension, the value that stands out most among those that make up half of the shift or more."""
     behind = []
     for dimension in EXPLAINING:
         segments = sorted(one for one in before.keys() | after.keys() if one[0] == dimension and one[1] != UNSTATED)
         parts = [shift_of(shift.measure, segment, before, after) for segment in segments]
-        large = sorted((part for part in parts if _part_of(shift, part) >= 0.5), key=lambda p: -_part_of(shift, p))
-        behind += [part for part in large if _chance_of_standing_out(shift, part) <= LEVEL / len(parts)][:1]
+        large = [part for part in parts if _part_of(shift, part) >= 0.5]
+        chances = [_chance_of_standing_out(shift, part) for part in large]
+        if chances and min(chances) <= LEVEL / len(parts):
+            behind.append(large[chances.index(min(chances))])
     return shift._replace(behind=tuple(behind))
 
 

@@ -6,18 +6,21 @@ from datetime import date
 from typing import NamedTuple
 
 from dashboard.charts.chart import Chart, Series
+from dashboard.trends.choices import Address, Rows
 from dashboard.trends.lines import ByPeriod, chart_over_time, points_over_time
 from dashboard.trends.measures import SPLITS, WITH_SPOILED, WITHOUT_SPOILED, Measure, Reading, summed
 from dashboard.trends.run_sets import Count
 from dashboard.trends.scope import Scope
+from receipts.models.queries.filters import shown_value
 from receipts.models.tally import Tally
 
 MOST_LINES = 5
-MOST_ROWS = 50
 
 
 class SplitRow(NamedTuple):
     value: str
+    url: str  # of the page that draws it alone
+    is_drawn: bool
     runs: Count
     chosen: Reading
     readings: list[Reading]
@@ -25,13 +28,13 @@ class SplitRow(NamedTuple):
 
 class Split(NamedTuple):
     measures: list[Measure]  # those of the columns
-    rows: list[SplitRow]  # most runs first
-    more: int
+    rows: Rows[SplitRow]  # most runs first
     chart: Chart
 
 
-def split_of(scope: Scope, dimension: str, measures: Sequence[Measure], chosen: Measure, drawn: str | None) -> Split:
-    """The chart has the values with most runs, or `drawn` alone with its interval."""
+def split_of(address: Address, dimension: str, measures: Sequence[Measure], chosen: Measure) -> Split:
+    """The chart has the values with most runs; or the one that `only` names, with its interval."""
+    scope, only = address.scope, address.kept.get("only")
     by_value: dict[str, dict[date | None, Tally]] = defaultdict(dict)
     for (start, value), tally in scope.tallies(dimension, scope.unit).items():
         by_value[value][start] = tally
@@ -42,15 +45,15 @@ def split_of(scope: Scope, dimension: str, measures: Sequence[Measure], chosen: 
     def row(value: str) -> SplitRow:
         tally, runs = totals[value], scope.runs.having(dimension, value)
         readings = [Reading.of(measure, tally, runs) for measure in measured]
-        return SplitRow(value, runs.counted_in(tally).sized(tally.runs), Reading.of(chosen, tally, runs), readings)
+        url, count = address.changed(only=shown_value(value)), runs.counted_in(tally).sized(tally.runs)
+        return SplitRow(value, url, shown_value(value) == only, count, Reading.of(chosen, tally, runs), readings)
 
-    if drawn is not None and drawn in totals:
-        lines = [drawn]
-    else:
-        lines = [value for value in values if chosen.rate(totals[value]).total][:MOST_LINES]
+    wanted = [value for value in values if only in (None, shown_value(value))]
+    lines = [value for value in wanted if chosen.rate(totals[value]).total][:MOST_LINES]
     series = [_line(scope, dimension, value, chosen, by_value[value], alone=len(lines) == 1) for value in lines]
     chart = chart_over_time(scope, f"{chosen.name} of each {SPLITS[dimension].lower()}", series)
-    return Split(measured, [row(value) for value in values[:MOST_ROWS]], max(0, len(values) - MOST_ROWS), chart)
+    shown, total, more_url = address.first_of(values, "split")
+    return Split(measured, Rows([row(value) for value in shown], total, more_url), chart)
 
 
 def spoiled_in(scope: Scope, tally: Tally) -> list[tuple[Measure, Count]]:

@@ -14,7 +14,6 @@ from dashboard.trends.drift import drift_by_turn
 from dashboard.trends.lines import ByPeriod, chart_over_time, points_over_time
 from dashboard.trends.measures import (
     FALSE_SUCCESS,
-    FIDELITY,
     MEASURES,
     SPLITS,
     WITH_SPOILED,
@@ -28,11 +27,10 @@ from dashboard.trends.review import reviews_of
 from dashboard.trends.scope import Scope
 from dashboard.trends.shifts import FEWEST_RUNS
 from dashboard.trends.splits import split_of, spoiled_in
-from receipts.models.queries.filters import NONE, shown_value
-from receipts.models.tally import UNSTATED, WHOLE, Tally
+from receipts.models.tally import WHOLE, Tally
 
 MOST_FINDINGS = 8
-_SPOILED = {"out": WITHOUT_SPOILED, "in": WITH_SPOILED}
+_SPOILED = {"no": WITHOUT_SPOILED, "yes": WITH_SPOILED}
 
 
 class Headline(NamedTuple):
@@ -42,7 +40,7 @@ class Headline(NamedTuple):
 
 @explains_bad_filter
 def trends(request: ProjectRequest) -> HttpResponse:
-    address = address_of(request, "trends", "split", "measure", "only", "spoiled")
+    address = address_of(request, "trends", "split", "measure", "only", "with_spoiled")
     scope = address.scope
     by_period = {start: tally for (start, _), tally in scope.tallies(WHOLE, scope.unit).items()}
     whole = summed(by_period.values())
@@ -52,7 +50,6 @@ def trends(request: ProjectRequest) -> HttpResponse:
     if whole.runs:
         context |= _weeks(address) | {
             "headlines": [_headline(scope, measure, by_period) for measure in MEASURES.values()],
-            "fidelity": FIDELITY,
             "inconclusive": runs.sized(whole.inconclusive, {"verdict": "inconclusive"}),
             "no_claim": runs.sized(whole.no_claim, {"verdict": "no_claim"}),
             "funnel": funnel_of(scope, whole),
@@ -86,25 +83,20 @@ def _weeks(address: Address) -> dict[str, Any]:
 
 
 def _comparison(address: Address, whole: Tally) -> dict[str, Any]:
-    dimension, spoiled = one_of(address, "split", SPLITS), one_of(address, "spoiled", _SPOILED)
+    dimension, spoiled = one_of(address, "split", SPLITS), one_of(address, "with_spoiled", _SPOILED)
     measures = {measure.key: measure for measure in (*MEASURES.values(), *_SPOILED[spoiled])}
     chosen = measures[one_of(address, "measure", measures)]
-    only = address.kept.get("only")
-    split = split_of(address.scope, dimension, list(measures.values()), chosen, UNSTATED if only == NONE else only)
+    split = split_of(address, dimension, list(measures.values()), chosen)
     everyone = address.without("only")
     names = {measure.key: measure.name for measure in split.measures}
     return {
         "split": split,
         "split_name": SPLITS[dimension],
-        "split_rows": [
-            (row, address.changed(only=shown_value(row.value)), shown_value(row.value) == only) for row in split.rows
-        ],
         "chosen": chosen,
         "splits": everyone.choices("split", SPLITS, dimension, "split"),
         "measures": address.choices("measure", names, chosen.key, "split"),
-        "only": only,
         "everyone_url": everyone.changed(),
         "spoiled": spoiled_in(address.scope, whole),
-        "spoiled_are_in": spoiled == "in",
-        "spoiled_url": address.changed(spoiled=None if spoiled == "in" else "in"),
+        "spoiled_are_in": spoiled == "yes",
+        "spoiled_url": address.changed(with_spoiled=None if spoiled == "yes" else "yes"),
     }

@@ -4,6 +4,7 @@ from django import template
 from django.utils.html import format_html
 
 from dashboard.templatetags.formats import UNKNOWN, share
+from dashboard.trends.choices import Address
 from dashboard.trends.measures import Reading, interval_text
 from dashboard.trends.run_sets import Count
 from receipts.models.tally import Rate
@@ -42,3 +43,8 @@ def whisker(rate: Rate) -> str:
     low, high = rate.interval
     places = (f"{fraction:.1%}" for fraction in (low, high - low, rate.share))
     return format_html('<span class="whisker"><i style="left:{};width:{}"></i><b style="left:{}"></b></span>', *places)
+
+
+@register.simple_tag
+def changed(address: Address, **changes: str) -> str:
+    return address.changed(**changes)
