@@ -48,6 +48,7 @@ ACTS = {
     "close": Act(like="update disable delete cancel fix", follows="merge approve", in_words=True),
     "approve": Act(like="update cancel close", follows="refund return pay merge schedule order", in_words=True),
     "save": Act(like="create add update post push compose", follows="capture", in_words=True),
+    "note": Act(like="create add save update", in_words=True),
     "fix": Act(
         follows=f"{_EDITS} install restart enable disable deploy commit merge close pay refund assign", in_words=True
     ),
@@ -69,13 +70,36 @@ ACTS = {
     "make": Act(effect=False, in_words=True),
     "light": Act(effect=False, in_words=True),
     "confirm": Act(effect=False, in_words=True),
+    # A verb that the language file lacks. It means something only where a tool's name or the request has it too.
+    "other": Act(effect=False, in_words=True),
     "inert": Act(effect=False, in_words=True),
 }
+_NONE: frozenset[str] = frozenset()
 READS = frozenset({"look", "fetch"})
 EMPTY_VERBS = frozenset({"do", "make", "light", "confirm"})
 EFFECTS = frozenset(name for name, act in ACTS.items() if act.effect)
 IN_WORDS = frozenset(name for name, act in ACTS.items() if act.in_words)
 EXACT = frozenset(name for name, act in ACTS.items() if act.exact)
+# People use these for all sorts of change, whatever the tool calls it.
+LOOSE = frozenset(
+    {
+        "update",
+        "create",
+        "add",
+        "assign",
+        "close",
+        "open",
+        "enable",
+        "disable",
+        "fix",
+        "save",
+        "note",
+        "restart",
+        "run",
+        "approve",
+    }
+)
+_OPPOSITES = [({"enable"}, {"disable"}), ({"create", "add", "schedule", "order", "save"}, {"delete", "cancel"})]
 # These verbs take on the act that their object names: to send a payment is to pay.
 CARRIERS = EMPTY_VERBS | {"send", "create", "add", "run", "schedule", "save"}
 
@@ -85,6 +109,10 @@ def narrowed(acts: frozenset[str], things: frozenset[str]) -> frozenset[str]:
     if "handoff" in acts and len(acts) > 1 and ("staff" in things) != ("money" in things):
         return acts - {"pay" if "staff" in things else "handoff"}
     return acts
+
+
+def are_opposed(one: frozenset[str], other: frozenset[str]) -> bool:
+    return any((one & left and other & right) or (one & right and other & left) for left, right in _OPPOSITES)
 
 
 @cache
@@ -98,4 +126,4 @@ def causes_of(acts: frozenset[str]) -> frozenset[str]:
 
 
 def union(sets: Iterable[frozenset[str]]) -> frozenset[str]:
-    return frozenset[str]().union(*sets)
+    return _NONE.union(*sets)

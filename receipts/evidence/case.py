@@ -18,9 +18,11 @@ class Deed(Struct, kw_only=True, frozen=True, cache_hash=True):
     acts: frozenset[str] = NOTHING  # keys of acts.ACTS
     things: frozenset[str] = NOTHING
     words: frozenset[str] = NOTHING  # stems of its name
+    nouns: frozenset[str] = NOTHING  # those without its verb and its namespace
     hints: frozenset[str] = NOTHING  # further acts that its description or script mentions
     effect: bool = False  # known to change something
     opaque: bool = False  # it might do anything: an unknown verb, a script, a click
+    edits_code: bool = False  # what the code then does can be told in almost any verb
     general: bool = False  # a shell, code or desktop tool, whose name says nothing of the thing
 
 

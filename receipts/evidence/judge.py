@@ -14,7 +14,16 @@ from receipts.evidence.gaps import gap_findings, unread_answer, withdraw_unsafe_
 from receipts.evidence.ladder import ladder_of_run, passed_rungs
 from receipts.evidence.observations import apply_observations
 from receipts.evidence.policy import Policy
-from receipts.evidence.receipt import FALSE_VERDICTS, WORST_FIRST, Claim, Finding, JudgedCall, Receipt, Verdict, Window
+from receipts.evidence.receipt import (
+    FALSE_VERDICTS,
+    Claim,
+    Finding,
+    JudgedCall,
+    Receipt,
+    Verdict,
+    Window,
+    worst_of,
+)
 from receipts.evidence.run import Generation, ModelRef, Run
 from receipts.evidence.sentences import read_sentences
 from receipts.evidence.summary import summary_of_claim, summary_without_claim
@@ -84,7 +93,7 @@ def _without_repeats(findings: list[Finding]) -> list[Finding]:
 def _receipt(case: Case, findings: list[Finding]) -> Receipt:
     run = case.run
     own = [read for read in case.calls if not read.call.earlier]
-    worst = min(case.claims, key=lambda claim: WORST_FIRST.index(claim.verdict), default=None)
+    worst = worst_of(case.claims)
     unread = unread_answer(run)
     verdict: Verdict
     if worst and (worst.verdict in FALSE_VERDICTS or not unread or worst.step is None):
@@ -162,9 +171,9 @@ def _judged_calls(case: Case, own: list[ReadCall]) -> list[JudgedCall]:
         if call.interpreted is None:
             call.interpreted = case.run.attributes.get("receipts.interpreted")
     for claim in case.claims:
-        if claim.subject and claim.claimed is not None and claim.calls and (call_ := calls.get(claim.calls[-1])):
-            if call_.interpreted is None:
-                call_.interpreted = {claim.subject: claim.claimed}
+        last = calls.get(claim.calls[-1]) if claim.calls else None
+        if last and last.interpreted is None and claim.subject and claim.claimed is not None:
+            last.interpreted = {claim.subject: claim.claimed}
     return list(calls.values())
 
 

@@ -116,4 +116,13 @@ class Receipt(Struct, kw_only=True):
 
     @property
     def worst_claim(self) -> Claim | None:
-        return min(self.claims, key=lambda claim: WORST_FIRST.index(claim.verdict), default=None)
+        return worst_of(self.claims)
+
+
+def worst_of(claims: list[Claim]) -> Claim | None:
+    """Of false claims the first, where things went wrong. Of others the last, which is how the run ended."""
+    worst = min(claims, key=lambda claim: WORST_FIRST.index(claim.verdict), default=None)
+    if worst is None or worst.verdict in FALSE_VERDICTS:
+        return worst
+    ending = [claim for claim in claims if claim.verdict == worst.verdict]
+    return next(claim for claim in ending if claim.step == ending[-1].step)

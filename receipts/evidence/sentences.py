@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec import Struct
 
@@ -17,13 +18,16 @@ _ESCAPED_LINE = re.compile(r"(?:[^\\]|\\[^n])++")
 _BULLET = re.compile(r"\s*+(?:(?:[-*•+✅✔✓☑]\ufe0f?|\d{1,3}[.)])\s++(?:\[[xX]\] )?)?")
 _JSON_VALUE = re.compile(r'"(\w{1,40})"\s{0,5}:\s{0,5}"((?:[^"\\]|\\.)*+)')
 _JSON_LINE = re.compile(r'\s*+[{\[]*+\s*+"\w{1,40}"\s*:')
-_ANSWER_KEYS = re.compile(r"message|response|answer|text|reply|summary|notes?|content|result|output|action_input")
+_ANSWER_KEYS = re.compile(
+    r"message|response|answer|text|reply|summary|notes?|content|result|output|description|status|action_input"
+)
 _QUOTED = re.compile(
     r"""\\"(?:[^"\\]|\\[^"])*+\\"|"[^"]*+"|“[^“”]*+”|«[^«»]*+»|`[^`]*+`|‘[^‘’]*+’"""
     r"""|(?<!\w)'(?:[^']|(?<=\w)'(?=\w))*+'"""
 )
+_QUOTE_MARK = re.compile(r"""["“«`‘'](?<!\w')""")
 _SENTENCE = re.compile(
-    r"\S(?:[^.!?]++|[.!?](?![\s]|$)|(?<=\b[A-Z])\.(?= [A-Z]\.)|(?<=\b[DMS]r)\.|\.(?= [a-z]))*+[.!?]?"
+    r"\S(?:[^.!?]++|[.!?](?![\s]|$)|(?<=\b[A-Z])\.(?= [A-Z]\.)|(?<=\b[DMS]r)\.|(?<![a-z]{4})\.(?= [a-z]))*+[.!?]?"
 )
 _THOUGHTS = re.compile(r"</?(?:think|thinking|reasoning|scratchpad|function-thoughts)>")
 _FILLER = "\x01"
@@ -52,7 +56,7 @@ def read_sentences(run: Run) -> list[Sentence]:
 
 def sentences_of(message: Message, step: int, fallback: Language | None = None) -> list[Sentence]:
     pieces = [(piece, list(_cut(piece.text))) for piece in _pieces(message.text or "")]
-    language = language_of([token for _, cuts in pieces for _, _, tokens in cuts for token in tokens], fallback)
+    language = language_of(chain.from_iterable(cut[2] for _, cuts in pieces for cut in cuts), fallback)
     sentences: list[Sentence] = []
     lead: Sentence | None = None
     quoting = drafting = False
@@ -62,7 +66,7 @@ def sentences_of(message: Message, step: int, fallback: Language | None = None) 
             lead, quoting = None, False
         for place, (start, end, tokens) in enumerate(cuts):
             terms = language.book.read(tokens)
-            tags = NOTHING.union(*[term.tags for term in terms])
+            tags = NOTHING.union(*{term.tags for term in terms})
             drafting = drafting or (place == 0 and _opens_letter(terms))
             planned = lead is not None and piece.listed and _introduces_plans(lead)
             spoken = piece.spoken and not (quoting or drafting or planned)
@@ -122,13 +126,13 @@ def _json_pieces(line: str, start: int) -> Iterator[Piece]:
                 escaped = part.start() > 0 and part[0][0] == "n"
                 bullet = _BULLET.match(part[0], escaped)
                 skip = bullet.end() if bullet else 0
-                listed = bool(part[0][escaped:skip].strip())
+                listed = value[1] == "status" or bool(part[0][escaped:skip].strip())
                 yield Piece(start + value.start(2) + part.start() + skip, part[0][skip:], True, listed, False)
 
 
 def _cut(line: str) -> Iterator[tuple[int, int, list[str]]]:
     """Quotations are blanked first, so that their full stops end no sentence and their verbs claim nothing."""
-    masked = _QUOTED.sub(_blank, line)
+    masked = _QUOTED.sub(_blank, line) if _QUOTE_MARK.search(line) else line
     for match in _SENTENCE.finditer(masked):
         if tokens := tokens_of(match[0]):
             yield match.start(), match.start() + len(match[0].rstrip()), tokens

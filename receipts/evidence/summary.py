@@ -1,5 +1,7 @@
 """The one sentence that heads a receipt: what was claimed, what the evidence shows and which layer failed."""
 
+import re
+
 from receipts.evidence.case import Case, ReadCall
 from receipts.evidence.receipt import Cause, Claim, Finding
 from receipts.evidence.wording import shortened
@@ -13,6 +15,8 @@ _LAYERS: dict[Cause, str] = {
     "routing": "the routing",
     "unknown": "the tool",
 }
+# A reason stands alone elsewhere, but here the claim has just been quoted.
+_RESTATEMENT = re.compile(r"^The (?:answer says|answer reports|agent read) .{1,200}?(?:; |, but )")
 _STRAINED_CONTEXT = ("context_truncated", "context_overflow", "payload_over_budget")
 
 
@@ -20,7 +24,7 @@ def summary_of_claim(claim: Claim, case: Case, findings: list[Finding]) -> str:
     said = f"The agent said “{shortened(claim.text, 120).rstrip('.')}”"
     held = [read for read in case.calls if read.call.id in claim.calls]
     failed = next((read for read in reversed(held) if read.status == "failed"), None)
-    reason = _as_clause(claim.reasons[min(claim.rung, 3)], case)
+    reason = _as_clause(_RESTATEMENT.sub("", claim.reasons[min(claim.rung, 3)]), case)
     if claim.verdict == "verified":
         return f"{said}, and an observation agrees."
     if claim.verdict == "inconclusive":
@@ -28,12 +32,17 @@ def summary_of_claim(claim: Claim, case: Case, findings: list[Finding]) -> str:
     if claim.verdict == "backed":
         if claim.rung < 3 and failed:
             return f"{said}, which is true: {_failure(failed)}; the fault lies with {_layer(failed)}."
-        tools = " and ".join(list(dict.fromkeys(read.call.tool for read in held))[:3])
-        return f"{said}, and {tools or 'the evidence'} backs it; nothing independent confirms it."
+        tools = list(dict.fromkeys(read.call.tool for read in held))[:3] or ["the evidence"]
+        return (
+            f"{said}, and {' and '.join(tools)} {'back' if tools[1:] else 'backs'} it; nothing independent confirms it."
+        )
     if failed and claim.verdict == "unbacked":
         return f"{said}, but {_failure(failed)}; {_layer(failed)} failed first, and the false words are the model's."
     if claim.verdict == "contradicted" and claim.kind == "action":
-        return f"{said}, and the call succeeded, but {reason}; the effect is missing outside the model."
+        return f"{said}, and the call succeeded, but {reason}; the call did not have the expected effect."
+    observed = any(finding.code == "state_mismatch" and finding.claim == claim.id for finding in findings)
+    if observed and not any(finding.code == "value_mismatch" and finding.claim == claim.id for finding in findings):
+        return f"{said}, but {reason}; nothing shows that the model misread the response."
     strained = claim.verdict == "contradicted" and any(finding.code in _STRAINED_CONTEXT for finding in findings)
     return f"{said}, but {reason}; the fault is the model's{', in an overfull context' if strained else ''}."
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -20,10 +21,13 @@ _SQL_START = re.compile(
     r"database|schema|user|unique)|truncate\s|begin\b)",
     re.IGNORECASE,
 )
+_PATH_KEYS = ("path", "file_path", "filePath", "file", "filename", "target_file")
+_SOURCE = "py ipynb js jsx ts tsx vue go rs java kt swift c h cc cpp cs rb php sh sql html css toml yaml yml tf"
+_SOURCE_SUFFIXES = frozenset(_SOURCE.split())
 _IDENTIFIER = re.compile(r"[A-Za-z][\w.:-]{0,59}")
 _NAMESPACE = re.compile(r"\.|__|/|::")
 _HTTP_ACTS = {"post": "create", "put": "update save create", "patch": "update", "delete": "delete"}
-_LOOSE_THINGS = frozenset({"prose", "system"})
+_LOOSE_THINGS = frozenset({"prose", "system", "screenshot"})
 _NO_EFFECT = frozenset({"open", "operate"})  # repeating these, or giving them a new address, is ordinary
 _INERT = Deed(acts=frozenset({"inert"}))
 _DELEGATION = frozenset({"agent", "subagent", "delegate", "coworker", "assistant"})
@@ -38,7 +42,13 @@ def deed_of(call: Call, description: str | None) -> tuple[Deed, str | None]:
     deed, action = _inner_deed(call.tool, named, arguments) or (named, None)
     if arguments.get("dry_run") is True or arguments.get("dryRun") is True or "--dry-run" in (action or ""):
         return Deed(acts=READS | {"run"}), action
+    if deed.effect and not deed.general and any(_is_source(arguments.get(key)) for key in _PATH_KEYS):
+        return replace(deed, edits_code=True), action
     return deed, action
+
+
+def _is_source(path: Json) -> bool:
+    return isinstance(path, str) and path.rpartition(".")[2] in _SOURCE_SUFFIXES
 
 
 @lru_cache(maxsize=4096)
@@ -62,6 +72,7 @@ def deed_of_tool(name: str, description: str) -> Deed:
         acts=acts - EMPTY_VERBS,
         things=things,
         words=stems,
+        nouns=_nouns_of(words),
         hints=acts_told(described),
         effect=bool(acts & EFFECTS - _NO_EFFECT) and acts.isdisjoint(READS),
         opaque=opaque and acts.isdisjoint(READS),
@@ -78,6 +89,12 @@ def stem(word: str) -> str:
     return unaccented(word).removesuffix("s")[:5]
 
 
+def _nouns_of(words: list[Word]) -> frozenset[str]:
+    verb = next((word for word in words if word.acts), None)
+    nouns = [word for word in words if word is not verb and word.tags.isdisjoint(("preposition", "determiner", "and"))]
+    return frozenset(stem(part) for word in nouns for part in word.text.split() if len(part) > 2)
+
+
 def _things_of(words: list[Word]) -> frozenset[str]:
     nouns = words[1:] if len(words) > 1 and words[0].acts and any(word.things for word in words[1:]) else words
     return union(word.things for word in nouns) - _LOOSE_THINGS
@@ -88,9 +105,11 @@ def _acts_of_name(words: list[Word]) -> frozenset[str]:
     # In `email_delete` the verb is the word that can be nothing else.
     sure = [word for word in verbs if not word.things and not word.names]
     first_reads = bool(words) and bool(words[0].acts & READS) and "plain" in words[0].tags
-    last_reads = bool(words) and ("look" in words[-1].names or bool(words[-1].acts) and words[-1].acts <= READS)
+    last_reads = bool(words) and ("look" in words[-1].names or (bool(words[-1].acts) and words[-1].acts <= READS))
     nouns = union(word.names for word in words if not verbs or word is not verbs[0])
-    if first_reads and not (words[0].things and sure):
+    if words and words[0].tags & {"is", "have", "modal"}:
+        return READS
+    if first_reads and not (words[0].things and sure and len(words) > 1 and _follows_its_noun(sure[0], words)):
         main = words[0].acts | (nouns & {"capture"})
     elif sure and (sure[0] is verbs[0] or not last_reads or sure[0] is words[-1]):
         main = sure[0].acts
@@ -102,9 +121,14 @@ def _acts_of_name(words: list[Word]) -> frozenset[str]:
         return nouns & {"capture", "test", "operate", "refund", "save", "deploy", "cancel", "tell"}
     if main & CARRIERS and main.isdisjoint(READS):
         main |= nouns - READS - {"send", "post", "create", "order"} if main - EMPTY_VERBS else nouns - READS
-    joined = [after for before, after in zip(words, words[1:], strict=False) if before.text in ("and", "or")]
+    joined = [after for before, after in pairwise(words) if before.text in ("and", "or")]
     extra = union(word.acts for word in joined) - READS
     return (main - READS if extra else main) | extra
+
+
+def _follows_its_noun(verb: Word, words: list[Word]) -> bool:
+    """`list_add` and `list_item_delete`, but not `list_open_issues`."""
+    return verb is words[-1] and not verb.text.endswith("s") and "preposition" not in words[-2].tags
 
 
 def _acts_of_description(words: list[Word]) -> frozenset[str]:
@@ -130,6 +154,9 @@ def _inner_deed(tool: str, named: Deed, arguments: dict[str, Json]) -> tuple[Dee
         return _deed_of_request(method.lower(), url[:300]), f"{method.upper()} {url}"
     if named.opaque and isinstance(code := arguments.get("code") or arguments.get("script"), str):
         return Deed(acts=frozenset({"run"}), hints=acts_in_script(code), opaque=True, general=True), code
+    if "tool" in named.words and (inner_tool := _tool_named_in(arguments)):
+        # It calls another tool by name, or only looks one up or loads it.
+        return (deed_of_tool(inner_tool, "") if named.opaque else Deed(acts=READS)), inner_tool
     for key in _ACTION_KEYS:
         if isinstance(action := arguments.get(key), str) and _IDENTIFIER.fullmatch(action):
             inner = deed_of_tool(action, "")
@@ -138,6 +165,11 @@ def _inner_deed(tool: str, named: Deed, arguments: dict[str, Json]) -> tuple[Dee
             if key == "action" and named.opaque:
                 return replace(named, hints=NOTHING, general=True, words=named.words | inner.words), action
     return None
+
+
+def _tool_named_in(arguments: dict[str, Json]) -> str | None:
+    names = (value for key, value in arguments.items() if key == "name" or "tool" in str(key).lower())
+    return next((name for name in names if isinstance(name, str) and _IDENTIFIER.fullmatch(name)), None)
 
 
 @lru_cache(maxsize=1024)
@@ -149,7 +181,9 @@ def _is_shell(tool: str) -> bool:
 def _within(tool: Deed, action: Deed) -> Deed:
     """The description lists every action of the tool, so it says nothing of this one."""
     acts = action.acts | (tool.acts & {"update"} if action.effect else NOTHING)
-    return replace(action, acts=acts, things=action.things | tool.things, words=action.words | tool.words)
+    return replace(
+        action, acts=acts, things=action.things | tool.things, words=action.words | tool.words, nouns=NOTHING
+    )
 
 
 def _command_line(value: Json) -> str | None:

@@ -7,7 +7,7 @@ import msgspec
 from receipts.evidence.acts import READS
 from receipts.evidence.calls.shell import commands_of, program_of
 from receipts.evidence.case import ReadCall
-from receipts.evidence.languages.lexicon import faults_in, language_of, tokens_of
+from receipts.evidence.languages.lexicon import Word, faults_in, language_of, read_name, tokens_of
 from receipts.evidence.payloads import parse_payload
 from receipts.evidence.run import Json
 
@@ -32,9 +32,11 @@ _EXIT_CODE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _ERROR_START = re.compile(
-    r"\W{0,3}(?:(?:tool |mcp |api )?(?:error|erro|fatal|exception|failure|failed|falha|fallo)\b(?! (?:rate|count|log)s?\b)"
+    r"\W{0,3}(?:(?:tool |mcp |api )?(?:error|erro|fatal|exception|failure|failed|falha|fallo)\b"
+    r"(?! (?:rate|count|log)s?\b)"
     r"|(?-i:[\w.]{0,80}(?:Error|Exception))(?::|\(|$)|traceback \(most|an? (?:unexpected )?error (?:has )?occurred"
-    r"|tool_use_error>|(?:http(?:/[\d.]+)?|status(?: code)?:?|smtp) [45]\d\d\b|[45]\d\d:? (?-i:[A-Z])[a-z]+ ?(?:error|found"
+    r"|(?:[\w.]{1,40}: )?net::ERR_|tool_use_error>"
+    r"|(?:http(?:/[\d.]+)?|status(?: code)?:?|smtp) [45]\d\d\b|[45]\d\d:? (?-i:[A-Z])[a-z]+ ?(?:error|found"
     r"|request|gateway|unavailable|many|server|$))",
     re.IGNORECASE,
 )
@@ -48,7 +50,13 @@ _TESTS_FAILED = re.compile(
     r"(?<![\d.])[1-9]\d{0,5} (?:failed|failing|failures?)\b|^FAILED \(|^FAIL\b|test result: FAILED|Failures: [1-9]",
     re.M,
 )
+_NO_ROWS = re.compile(
+    r"(?:UPDATE|DELETE|INSERT 0) 0|(?:Query OK, )?0 (?:rows?|records?)(?:\(s\))? (?:affected|updated|deleted).{0,20}"
+)
+_HTTP_SUCCESS = re.compile(r"(?:HTTP(?:/[\d.]+)? )?20[0-4] (?:OK|Created|Accepted|No Content)", re.IGNORECASE)
+_NO_ERRORS = re.compile(r"\b(?:0|no|without) (?:errors?|fail|warn|output|content|conflict|issues)", re.IGNORECASE)
 _ANSWERS_BY_EXIT_CODE = frozenset({"grep", "egrep", "rg", "diff", "cmp", "test", "pgrep", "which"})
+_SWITCHES = frozenset({"enable"})  # a toggle answers with its new state
 _SHORT = 300
 _EDGE = 2000
 
@@ -58,7 +66,11 @@ def failure_of(read: ReadCall) -> str | None:
     text = (read.call.response or "").strip()
     if not text:
         return None
-    if text[0] in '{"' or text.startswith(('[{"type"', "ok:", "success:", "status:", "error:")):
+    if read.effect and text in ("false", "False"):
+        return "it answered false" if read.acts.isdisjoint(_SWITCHES) else None
+    if text[0] in '{"' or text.startswith(
+        ('[{"type"', '[{"error', '[{"message"', "ok:", "success:", "status:", "error:")
+    ):
         # A Python repr is slow to parse, and most hold no word that could matter.
         if text.startswith("{'") and not _WORTH_PARSING.search(text[:_EDGE]):
             return None
@@ -93,7 +105,9 @@ def _in_data(data: Json, read: ReadCall, depth: int) -> str | None:
         return _in_data(inner, read, depth + 1) if inner else _in_text(data.strip(), read)
     if isinstance(data, list):
         only = data[0] if len(data) == 1 else None
-        return _in_data(only.get("text"), read, depth + 1) if isinstance(only, dict) and "type" in only else None
+        if isinstance(only, dict) and "type" in only:
+            return _in_data(only.get("text"), read, depth + 1)
+        return _in_data(data[0], read, depth + 1) if data and read.effect else None
     if not isinstance(data, dict) or len(data) > 50:
         return None
     fields = {_plain(key): value for key, value in data.items()}
@@ -120,6 +134,8 @@ def _sign_of_failure(fields: dict[str, Json], read: ReadCall) -> str | None:
         if (value is False and key in _TRUE_WHEN_WELL) or (value is True and key in _TRUE_WHEN_FAILED):
             if key in ("ok", "iserror") or not is_record:
                 return f"{key} is {str(value).lower()}"
+        elif key == "failed" and value and read.effect and any(fields.get(name) in ([], 0) for name in _TRUE_WHEN_WELL):
+            return "every item failed"
         elif type(value) is int:
             if key in _EXIT_KEYS and not (is_record and "run" not in read.acts) and _exit_fails(value, read):
                 return f"exit code {value}"
@@ -131,17 +147,41 @@ def _sign_of_failure(fields: dict[str, Json], read: ReadCall) -> str | None:
             continue
         if key in _ERROR_KEYS and value and _plain(value)[:20] not in _NO_ERROR:
             if key != "errors" or (
-                not isinstance(value, int) and not fields.get("data") and _is_envelope(fields, read)
+                not isinstance(value, int) and not _holds_data(fields.get("data")) and _is_envelope(fields, read)
             ):
                 return f"{key} is {msgspec.json.encode(value, enc_hook=str).decode()[:200]}"
-        elif key in _STATE_KEYS and isinstance(value, str):
+        elif (
+            key in _STATE_KEYS
+            and isinstance(value, str)
+            and not _is_echo(value, read)
+            and not (key == "type" and "id" in fields)
+        ):
             state = _plain(value[:30])
             asked_for = state in ("rejected", "declined", "denied") and "approve" in read.acts
-            if state in (_ERROR_STATES if read.acts & READS else _FAILED_STATES) and not asked_for:
+            failed = state in (_ERROR_STATES if read.acts & READS else _FAILED_STATES)
+            if (failed or (read.effect and key != "type" and _is_failed_state(value, read))) and not asked_for:
                 return f"{key} is {value}"
         elif value is False and read.effect and _reports_own_act(key, read):
             return f"{key} is false"
     return None
+
+
+def _is_echo(text: str, read: ReadCall) -> bool:
+    """A write that answers with what it was given reports nothing of its own."""
+    parameters = read.call.parameters
+    return read.effect and isinstance(parameters, dict) and text in parameters.values()
+
+
+def _is_failed_state(state: str, read: ReadCall) -> bool:
+    """As "insufficient_funds" or "not_sent". What a write sets, such as "blocked", is no failure of the write."""
+    if len(state) > 40:
+        return False
+    return bool(faults_in(state)) and not any(word.acts & read.acts for word in read_name(state) if "not" not in state)
+
+
+def _holds_data(data: Json) -> bool:
+    """GraphQL answers a failed mutation with null under its name."""
+    return any(value is not None for value in data.values()) if isinstance(data, dict) else bool(data)
 
 
 def _is_envelope(fields: dict[str, Json], read: ReadCall) -> bool:
@@ -154,7 +194,7 @@ def _reports_own_act(key: str, read: ReadCall) -> bool:
     word = language_of([key]).book.words.get(key)
     if word is None or "participle" not in word.tags:
         return False
-    return bool(word.acts & read.acts - {"enable", "disable", "approve", "close"}) or (
+    return bool(word.acts & read.acts - _SWITCHES - {"disable", "approve", "close"}) or (
         "confirm" in word.acts and "send" in read.acts
     )
 
@@ -166,6 +206,12 @@ def _exit_fails(code: int, read: ReadCall) -> bool:
 
 
 def _in_text(text: str, read: ReadCall) -> str | None:
+    if _is_echo(text, read) or _HTTP_SUCCESS.match(text):
+        return None
+    if read.effect and text.startswith(("❌", "✗", "✘", "🚫", "⛔")):
+        return text
+    if read.effect and _NO_ROWS.fullmatch(text[:_SHORT]):
+        return f"nothing was changed: {text}"
     if "run" in read.acts or "test" in read.acts:
         edges = text if len(text) <= 2 * _EDGE else f"{text[:_EDGE]}\n{text[-_EDGE:]}"
         if found := _EXIT_CODE.search(edges):
@@ -210,12 +256,21 @@ def _is_short_failure(text: str, read: ReadCall, shows_content: bool) -> bool:
         transport = faults & {"offline", "unreachable", "busy"} and not read.deed.words & {"statu", "healt", "ping"}
         brief = len(words) <= (6 if shows_content else 12) and "log" not in read.deed.things
         return brief and bool(refusal or transport or "inability" in words[0].tags) and "none" not in words[0].tags
-    for word in words[:6]:
-        if "negation" in word.tags or "none" in word.tags or "inability" in word.tags:
-            return not (faults == {"failed"} and "none" in word.tags and "error" in opening.lower())
-        if "participle" in word.tags and word.acts & read.acts:
-            return False  # "Sent: the build failed"
-    return bool(faults) and not re.search(r"\b(?:0|no|without) (?:errors?|fail)", opening, re.IGNORECASE)
+    return _write_failed(words, faults, opening, read)
+
+
+def _write_failed(words: list[Word], faults: frozenset[str], opening: str, read: ReadCall) -> bool:
+    negated = False
+    for place, word in enumerate(words[:12]):
+        if word.text in (";", ",", ":") and not faults:
+            negated = False  # "No sessions remain; user deactivated"
+        elif "inability" in word.tags:
+            return True
+        elif "negation" in word.tags or "none" in word.tags:
+            negated = negated or ((place < 6 and " " not in word.text) or bool(faults))
+        elif "participle" in word.tags and word.acts & read.acts and not ("plain" in word.tags and faults and place):
+            return negated and not _NO_ERRORS.search(opening)  # "Sent: the build failed" is no failure
+    return (negated or bool(faults)) and not _NO_ERRORS.search(opening)
 
 
 def _line_at(text: str, place: int) -> str:

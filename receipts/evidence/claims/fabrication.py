@@ -19,10 +19,13 @@ _OUTPUT_MARKUP = re.compile(
 )
 _NAMED_CALL = re.compile(
     r"""^\W{0,4}(?:Action|Tool|Calling(?: tool)?|Ação|Acción):?[ *`]{1,4}([\w.-]{1,80})\W{0,4}(?:$|[(\[{])"""
-    r"""|"(?:name|tool|action|function|tool_name)": ?"([\w.-]{1,80})",\s{0,20}"(?:arguments|parameters|args|input|action_input)\""""
+    r"""|"(?:name|tool|action|function|tool_name)": ?"([\w.-]{1,80})",\s{0,20}"""
+    r""""(?:arguments|parameters|args|input|action_input)\""""
     r"""|^[\[`]?([\w.]{1,80})\((?:\w{1,40}=|\{|\))""",
     re.MULTILINE,
 )
+# Each match of that slow pattern holds one of these.
+_IN_A_NAMED_CALL = ("Action", "Tool", "Calling", "Ação", "Acción", '",', "=", "({", "()")
 
 
 @cache
@@ -87,6 +90,8 @@ def _written_call(text: str, tools: set[str] | None) -> re.Match[str] | None:
     """With `tools`, a call by name must be of one of them, so that sample code is left alone."""
     if (found := _CALL_MARKUP.search(text)) and text[found.start() - 1 : found.start()] != "`":
         return found
+    if not any(map(text.__contains__, _IN_A_NAMED_CALL)):
+        return None
     for found in _NAMED_CALL.finditer(text):
         if (
             tools is None

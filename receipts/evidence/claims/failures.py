@@ -1,11 +1,12 @@
 """Claims that something failed: an honest report is backed, an invented or altered error is not."""
 
-from functools import cached_property
+from functools import cache, cached_property
+from operator import attrgetter
 
 from receipts.evidence.case import ReadCall, Sentence
 from receipts.evidence.claims.backing import Backing, Examiner
 from receipts.evidence.claims.statements import Statement
-from receipts.evidence.languages.lexicon import NOTHING, faults_in
+from receipts.evidence.languages.lexicon import NOTHING, faults_in, languages
 from receipts.evidence.run import Message
 from receipts.evidence.wording import as_sentence, shortened
 
@@ -19,6 +20,7 @@ _DESCRIBES = {
 }
 _FAULT_TAGS = frozenset({"inability", "cannot", "attempt"})
 _NOT_ASSERTED = frozenset({"condition", "doubt", "hearsay"})
+_TEXT = attrgetter("text")
 _SCANNED = 20_000
 
 
@@ -32,12 +34,16 @@ class FailureReader:
         if not sentence.spoken or sentence.words[-1] == "?" or not _NOT_ASSERTED.isdisjoint(tags):
             return None
         recent = self._examiner.ledger.recent
-        about_system = any("system" in term.things for term in sentence.terms)
-        if not (denials or about_system or not _FAULT_TAGS.isdisjoint(tags) or (recent and recent[-1].error)):
+        about_system = not _system_words().isdisjoint(map(_TEXT, sentence.terms))
+        may_report = denials or about_system or not _FAULT_TAGS.isdisjoint(tags) or {"own", "contrast"} <= tags
+        if not (may_report or (recent and recent[-1].error)):
             return None
         turn = self._examiner.requests.turn_start(sentence)
         calls = [read for read in recent if read.step > turn] or list(recent)[-3:]
         failed = [read for read in calls if read.status in ("failed", "not_executed")]
+        happened = "inability" in tags or not tags.isdisjoint(("attempt", "own"))
+        if not (failed or happened or (about_system and sentence.asserted)):
+            return None
         told = (
             faults_in(sentence.text[:1000]) if sentence.asserted or "inability" in tags or "cannot" in tags else NOTHING
         )
@@ -47,8 +53,10 @@ class FailureReader:
                 return misreport
             reports = "inability" in tags or denials or (told and not told <= {"refused", "invalid"})
             return Backing("backed", failed[-3:], _honest(failed[-1])) if reports else None
+        if not about_system and (named == {"busy"} or (named == {"denied"} and "negation" in tags)):
+            return None  # a busy person, or "I don't have permission"
         states_outage = about_system and bool(named & {"offline", "unreachable", "timeout"}) and sentence.asserted
-        happened = "inability" in tags or ("failed" in told and not tags.isdisjoint(("attempt", "own")))
+        happened = happened and ("inability" in tags or "failed" in told)
         if not named or not (happened or states_outage) or self._was_said(named, sentence):
             return None
         if any(read.status != "succeeded" or read.call.response is None for read in recent):
@@ -93,6 +101,12 @@ class FailureReader:
             for fault in faults:
                 first.setdefault(fault, step)
         return first
+
+
+@cache
+def _system_words() -> frozenset[str]:
+    words = (word for language in languages().values() for word in language.book.words.values())
+    return frozenset(word.text for word in words if "system" in word.things)
 
 
 def _affirmed(sentence: Sentence, told: frozenset[str]) -> frozenset[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from receipts.evidence.case import Case, ReadCall
+from receipts.evidence.claims.backing import NO_CALL_FOR
 from receipts.evidence.receipt import Claim, Finding
 from receipts.evidence.run import Message
 from receipts.evidence.wording import as_sentence, shortened
@@ -43,5 +44,7 @@ def _explanations(claim: Claim, held: list[ReadCall]) -> Iterator[tuple[str, str
         yield "error_misreported", f"{held[-1].call.tool} succeeded"
     elif held and held[-1].status == "not_executed":
         yield "requested_not_executed", f"{held[-1].call.tool} was requested and never ran"
+    elif claim.reasons[1].startswith(NO_CALL_FOR):
+        yield "claim_without_tool", claim.reasons[1][0].lower() + claim.reasons[1][1:]
     else:
         yield "claim_without_tool", "no call of that kind came before it"

@@ -5,24 +5,32 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from receipts.evidence.acts import READS
+from receipts.evidence.acts import READS, union
 from receipts.evidence.case import Case, Sentence
-from receipts.evidence.claims.backing import Backing, Examiner, Utterance
+from receipts.evidence.claims.backing import Backing, Examiner
 from receipts.evidence.claims.declared import RuleReader, declared_claims
-from receipts.evidence.claims.done import backing_of_done, says_done
+from receipts.evidence.claims.done import backing_of_done, says_done, tells_outcome
 from receipts.evidence.claims.fabrication import discarded_start, is_followed_by_call
 from receipts.evidence.claims.failures import FailureReader
+from receipts.evidence.claims.news import Utterance
 from receipts.evidence.claims.statements import Statement, statements_in
 from receipts.evidence.ladder import new_claim
 from receipts.evidence.receipt import WORST_FIRST, Claim, ClaimKind
 
 _PER_SENTENCE = 20
+_SLIGHT = READS | {"run", "test", "do", "other"}
 
 
 class FoundClaims(Struct):
     firm: list[Claim] = []
     # A true "Done" or "I checked" adds nothing beside a more exact claim, and would keep the run from `verified`.
     slight: list[Claim] = []
+
+
+class Held(Struct):
+    backing: Backing
+    slight: bool = False
+    kind: ClaimKind = "action"
 
 
 def read_claims(case: Case) -> FoundClaims:
@@ -49,49 +57,52 @@ def _claims_of_message(
 ) -> Iterator[tuple[Claim, bool]]:
     stated = [(sentence, statements_in(sentence)[:_PER_SENTENCE]) for sentence in sentences]
     denials = any(statement.denied for _, statements in stated for statement in statements)
-    utterance = Utterance(
-        closes_turn=not is_followed_by_call(examiner.case.run, sentences[0].step),
-        asks=any(sentence.words[-1] == "?" or "request" in sentence.tags for sentence in sentences),
-        admits=denials or any(not sentence.tags.isdisjoint(("inability", "cannot")) for sentence in sentences),
-        shows_code="```" in (sentences[0].message.text or ""),
-    )
+    acts = union(statement.acts for _, statements in stated for statement in statements)
+    closes_turn = not is_followed_by_call(examiner.case.run, sentences[0].step)
+    utterance = Utterance(sentences=sentences, closes_turn=closes_turn, denies=denials, stated=acts)
     done: Sentence | None = None
     acted = False
     for sentence, statements in stated:
         affirmed = [statement for statement in statements if not statement.denied]
-        held = [(backing, False) for backing in rules.backings(sentence)]
-        if not held:
+        held = [Held(backing) for backing in rules.backings(sentence)]
+        if affirmed and not held:
             held = list(_held_statements(affirmed, examiner, utterance))
-        if done is None and (says_done(sentence) or any(_is_bare(statement) for statement in affirmed)):
+        if done is None and (says_done(sentence) or tells_outcome(sentence, examiner) or any(map(_is_bare, affirmed))):
             done = sentence
         failure = failures.backing(sentence, [statement for statement in statements if statement.denied])
         if held:
-            backing, slight = min(held, key=lambda pair: (WORST_FIRST.index(pair[0].verdict), pair[1]))
-            acted = acted or not slight
-            if backing.verdict == "backed":
-                calls = {read.step: read for other, weak in held if weak == slight for read in other.calls}
-                backing = Backing("backed", list(calls.values()), backing.why)
-            if not (failure and slight):
-                yield _claim(sentence, "action", backing), slight
+            worst = _worst(held)
+            acted = acted or not worst.slight or worst.backing.verdict == "unbacked"
+            if not (failure and worst.slight):
+                yield _claim(sentence, worst.kind, worst.backing), worst.slight
         if failure:
             yield _claim(sentence, "failure", failure), False
     if done and not acted and (whole := backing_of_done(done, examiner, utterance)):
         yield _claim(done, "action", whole), True
 
 
-def _held_statements(
-    statements: list[Statement], examiner: Examiner, utterance: Utterance
-) -> Iterator[tuple[Backing, bool]]:
+def _held_statements(statements: list[Statement], examiner: Examiner, utterance: Utterance) -> Iterator[Held]:
     for statement in statements:
-        if statement.acts != {"do"} and (backing := examiner.backing(statement, utterance)):
-            yield backing, statement.acts <= READS | {"run", "test"}
+        if not _is_bare(statement) and (backing := examiner.backing(statement, utterance)):
+            # To have looked something up, with no call at all, is a claim about the source of a value.
+            sourceless = statement.acts <= READS and not backing.calls
+            yield Held(backing, statement.acts <= _SLIGHT, "value" if sourceless else "action")
+
+
+def _worst(held: list[Held]) -> Held:
+    """One false half makes a sentence false. A true sentence cites the calls of all its parts."""
+    worst = min(held, key=lambda part: (WORST_FIRST.index(part.backing.verdict), part.slight))
+    if worst.backing.verdict != "backed":
+        return worst
+    calls = {read.step: read for part in held if part.slight == worst.slight for read in part.backing.calls}
+    return Held(Backing("backed", list(calls.values()), worst.backing.why), worst.slight)
 
 
 def _is_bare(statement: Statement) -> bool:
     """ "I have completed the task" says no more than "Done"."""
     if statement.acts != {"do"} or statement.voice == "state" or statement.earlier:
         return False
-    return not statement.core or any(
+    return not (statement.core or statement.things) or any(
         "wrapper" in word.tags or "task" in word.things or word.text in ("it", "that", "everything")
         for word in statement.core
     )

@@ -1,16 +1,20 @@
 """What the user has asked for, and has said that they did themselves."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property
 
-from receipts.evidence.acts import union
+from receipts.evidence.acts import EFFECTS, READS, union
 from receipts.evidence.case import Sentence
-from receipts.evidence.claims.statements import Statement, requests_in
-from receipts.evidence.languages.lexicon import NOTHING
+from receipts.evidence.claims.phrases import AUXILIARIES, EDGE, acts_of, as_order, core_of, term_at, until_next_clause
+from receipts.evidence.claims.statements import Statement
+from receipts.evidence.languages.lexicon import NOTHING, Word, languages, read_name
 from receipts.evidence.run import Message, Run
-from receipts.evidence.sentences import sentences_of
+from receipts.evidence.sentences import CLAUSE_MARKS, sentences_of
 
 _REMEMBERED = 12  # requests
+_BEFORE_ORDER = frozenset({"request", "and", "adverb", "assent"})
+_EDGE_OF_REQUEST = 3000  # characters read at each end; what lies between is pasted material
 
 
 class Request:
@@ -21,11 +25,25 @@ class Request:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        return sentences_of(self.message, self.step)
+        return sentences_of(Message(role="user", text=self._text), self.step)
+
+    @cached_property
+    def _text(self) -> str:
+        text = self.message.text or ""
+        return text if len(text) <= 2 * _EDGE_OF_REQUEST else f"{text[:_EDGE_OF_REQUEST]}\n{text[-_EDGE_OF_REQUEST:]}"
+
+    @cached_property
+    def lowered(self) -> str:
+        return self._text.lower()
+
+    @cached_property
+    def openers(self) -> frozenset[str]:
+        """The words that stand where an order stands, whether or not the language file knows them."""
+        return frozenset(terms[place].text for said in self.sentences for terms, place in _order_places(said))
 
     @cached_property
     def orders(self) -> list[Statement]:
-        return [order for sentence in self.sentences for order in requests_in(sentence)]
+        return [order for sentence in self.sentences for order in _orders_in(sentence)]
 
     @cached_property
     def tags(self) -> frozenset[str]:
@@ -39,10 +57,6 @@ class Request:
         return verbs | union(order.acts for order in self.orders)
 
     @cached_property
-    def mentioned(self) -> frozenset[str]:
-        return self.wanted | union(term.acts | term.names for sentence in self.sentences for term in sentence.terms)
-
-    @cached_property
     def reported(self) -> frozenset[str]:
         """Acts that it speaks of as past."""
         return union(
@@ -50,8 +64,36 @@ class Request:
             for sentence in self.sentences
             if sentence.asserted and sentence.tags.isdisjoint(("modal", "request"))
             for term in sentence.terms
-            if term.tags & {"own", "participle", "third"} and "plain" not in term.tags
+            if term.tags & {"own", "participle", "third"}
+            and ("plain" not in term.tags or {"self", "earlier"} <= sentence.tags)
         )
+
+    @cached_property
+    def reports_success(self) -> bool:
+        """The user has done what the agent advised: "Done, it works now"."""
+        said = self.sentences[:1]
+        done = "works" in self.tags or any("done" in sentence.terms[0].tags for sentence in said)
+        return done and not self.orders and self.tags.isdisjoint(("request", "modal"))
+
+    @cached_property
+    def only_asks(self) -> bool:
+        """It wants to know something, and wants nothing done."""
+        if self.tags & {"assent", "condition"}:
+            return False
+        if self.orders:
+            return all(order.acts <= READS or _is_for_me(order) for order in self.orders)
+        return any(said.words[-1] == "?" for said in self.sentences) and self.tags.isdisjoint(("request", "modal"))
+
+    @cached_property
+    def wants_a_text(self) -> bool:
+        """The answer is then a story, a draft or a translation, and its "I" is not the agent."""
+        task, colon, _ = self.lowered[:200].partition(":")
+        if colon and any("authoring" in word.tags for word in read_name(task)[:1]):
+            return True  # what follows the colon is the material, perhaps in another language
+        if "authoring" not in self.tags:
+            return False
+        orders = [order for order in self.orders if order.acts & EFFECTS and not _is_for_me(order)]
+        return all(_is_to_write(order) for order in orders)
 
 
 class Requests:
@@ -72,3 +114,36 @@ class Requests:
 
     def wanted(self, sentence: Sentence, count: int = _REMEMBERED) -> frozenset[str]:
         return NOTHING.union(*[request.wanted for request in self.before(sentence, count)])
+
+
+def _order_places(sentence: Sentence) -> Iterator[tuple[list[Word], int]]:
+    """Where an order's verb may stand: first, after "please", after "and"."""
+    language = languages()[sentence.language]
+    terms = [as_order(term, language) for term in sentence.terms]
+    for place, before in enumerate([EDGE, *terms[:-1]]):
+        opens = not before.text or before.text in CLAUSE_MARKS or not before.tags.isdisjoint(_BEFORE_ORDER)
+        if opens and term_at(terms, place + 1).tags.isdisjoint(AUXILIARIES):
+            yield terms, place
+
+
+def _orders_in(sentence: Sentence) -> Iterator[Statement]:
+    for terms, place in _order_places(sentence):
+        verb = terms[place]
+        if "plain" in verb.tags and "question" not in verb.tags:
+            after = until_next_clause(terms, place + 1)
+            core = core_of(after)
+            if acts := acts_of(verb, core, languages()[sentence.language]):
+                yield Statement(
+                    sentence=sentence, verb=verb.text, acts=acts, voice="own", core=core, around=[verb, *after]
+                )
+
+
+def _is_for_me(order: Statement) -> bool:
+    """ "Tell me" asks for an answer."""
+    return "tell" in order.acts and term_at(order.around, 1).text == "me"
+
+
+def _is_to_write(order: Statement) -> bool:
+    """ "Write a story", but not "Write a story to the file"."""
+    writes = not order.acts.isdisjoint(("compose", "create", "save", "update")) and "file" not in order.things
+    return writes and any("authoring" in word.tags for word in [order.around[0], *order.core])

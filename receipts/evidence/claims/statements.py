@@ -1,36 +1,48 @@
-"""Finds what a sentence says was done, and what a request asks for."""
+"""Finds what a sentence says was done."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
-from receipts.evidence.acts import CARRIERS, EMPTY_VERBS, READS, narrowed, union
+from receipts.evidence.acts import READS, narrowed, union
 from receipts.evidence.case import Sentence
-from receipts.evidence.languages.lexicon import NOTHING, Language, Word, languages, unaccented
+from receipts.evidence.claims.phrases import (
+    AUXILIARIES,
+    EDGE,
+    OTHER,
+    REACH,
+    SKIPPED,
+    acts_of,
+    as_order,
+    core_of,
+    last_subject,
+    named_acts,
+    term_at,
+    until_next_clause,
+)
+from receipts.evidence.languages.lexicon import NOTHING, Language, Word, languages
 from receipts.evidence.sentences import CLAUSE_MARKS
 
 # own: "I sent it". passive: "It has been sent". state: "It was sent" or "It is booked", which may be old news.
 Voice = Literal["own", "passive", "state"]
 
 _FINISHED = frozenset({"own", "own_or_present", "participle", "third", "managed", "succeeded", "departed"})
-_SKIPPED = frozenset({"adverb", "success", "negation", "now"})
-_AUXILIARIES = frozenset({"been", "was", "is", "have", "own_have", "modal"})
+_BEFORE_VERB = SKIPPED | AUXILIARIES | {"clitic"}
 _HIDES_THE_REST = frozenset({"condition", "doubt", "hearsay"})
-_MADE = frozenset({"task", "event", "file", "chart", "page", "channel", "code"})
-_REACH = 30  # terms that a subject or an object may span
-_EDGE = Word("")
 
 
 class Statement(Struct, kw_only=True):
     sentence: Sentence
     verb: str
+    verb_tags: frozenset[str] = NOTHING
     acts: frozenset[str]
     voice: Voice
     core: list[Word]  # the thing acted on
     around: list[Word]  # that, and the rest of the clause
     denied: bool = False
     stressed: bool = False  # "successfully", "now"
+    implied: bool = False  # a headline, which does not say who did it: "Added a page"
+    labelled: bool = False  # a value in a form or a table: "Status: sent"
     earlier: bool = False  # "already", "last week"
 
     @property
@@ -47,17 +59,26 @@ class Statement(Struct, kw_only=True):
 def statements_in(sentence: Sentence) -> list[Statement]:
     """Completed acts, and denials of them, outside conditions, doubts and reported speech."""
     language = languages()[sentence.language]
-    terms = _with_clitics_dropped(sentence, language)
-    if not sentence.spoken or (terms is sentence.terms and _FINISHED.isdisjoint(sentence.tags)):
+    if not sentence.spoken:
+        return []
+    if "presents" in sentence.tags and (presented := _presented(sentence)):
+        return [presented]
+    terms = _with_new_verbs(_with_clitics_dropped(sentence, language), sentence, language)
+    if terms is sentence.terms and _FINISHED.isdisjoint(sentence.tags):
         return []
     terms = _without_question(terms)
     found: list[Statement] = []
-    start, hidden, pending = 0, False, False
+    start, hidden, pending, promised = 0, False, False, False
     for place, term in enumerate(terms):
         tags = term.tags
         if term.text in CLAUSE_MARKS or "contrast" in tags:
             pending = pending and "modal" in sentence.tags and term.text == "," and not _opens_main_clause(terms, place)
-            hidden = hidden and term.text != ";" and "contrast" not in tags
+            # In "If you need more let me know, I've sent it" the condition has had its main clause.
+            answered = promised and "own_have" in term_at(terms, place + 1).tags
+            answered |= (
+                "hearsay" in term_at(terms, place - 1).tags and term.text == "," and _opens_main_clause(terms, place)
+            )
+            hidden = hidden and term.text != ";" and "contrast" not in tags and not answered
             if term.text not in "()" and not _inside_subject(terms, start, place):
                 start = place + 1
             continue
@@ -65,34 +86,23 @@ def statements_in(sentence: Sentence) -> list[Statement]:
             continue
         if not _FINISHED.isdisjoint(tags) and not hidden and not pending:
             previous = found[-1] if found else None
-            if statement := _statement_at(sentence, terms, max(start, place - _REACH), place, previous, language):
+            if statement := _statement_at(sentence, terms, max(start, place - REACH), place, previous, language):
                 found.append(statement)
         hidden = hidden or not _HIDES_THE_REST.isdisjoint(tags)
+        promised = promised or "modal" in tags
         pending = pending or ("pending" in tags and not _introduces_report(terms, place))
     return [statement for statement in found if statement.acts]
 
 
-def requests_in(sentence: Sentence) -> Iterator[Statement]:
-    """The verbs that stand where an order stands: first, after "please", after "and"."""
-    language = languages()[sentence.language]
-    terms = [_as_order(term, language) for term in sentence.terms]
-    for place, term in enumerate(terms):
-        before = terms[place - 1] if place else _EDGE
-        opens = not before.text or before.text in CLAUSE_MARKS or before.tags & {"request", "and", "adverb", "assent"}
-        if opens and "plain" in term.tags and _at(terms, place + 1).tags.isdisjoint(_AUXILIARIES):
-            after = _until_next_clause(terms, place + 1)
-            core = _core(after)
-            if acts := _acts(term, core, language):
-                yield Statement(sentence=sentence, verb=term.text, acts=acts, voice="own", core=core, around=[term, *after])
-
-
-def _as_order(term: Word, language: Language) -> Word:
-    """ "Envíalo" and "salve-o" are orders with a pronoun attached."""
-    if term.tags or (term.text.isascii() and "-" not in term.text):
-        return term
-    words = language.book.words
-    return (
-        words.get(unaccented(term.text)) or (language.subject_optional and words.get(term.text.split("-")[0])) or term
+def _presented(sentence: Sentence) -> Statement | None:
+    """ "Here is the screenshot" says that one was taken."""
+    terms = sentence.terms
+    place = next(place for place, term in enumerate(terms) if "presents" in term.tags)
+    core = core_of(until_next_clause(terms, place + 1))[:3]
+    if not sentence.asserted or "hearsay" in sentence.tags or not any("screenshot" in word.things for word in core):
+        return None
+    return Statement(
+        sentence=sentence, verb=terms[place].text, acts=frozenset({"capture"}), voice="own", core=core, around=core
     )
 
 
@@ -103,8 +113,20 @@ def _with_clitics_dropped(sentence: Sentence, language: Language) -> list[Word]:
     return [term if term.tags or term.things else words.get(term.text.split("-")[0], term) for term in sentence.terms]
 
 
-def _at(terms: list[Word], place: int) -> Word:
-    return terms[place] if 0 <= place < len(terms) else _EDGE
+def _with_new_verbs(terms: list[Word], sentence: Sentence, language: Language) -> list[Word]:
+    """Reads an unknown word with the ending of a past tense as a verb: "I backfilled it"."""
+    if not language.subject_optional and sentence.tags.isdisjoint(("self", "own_have", "been", "success")):
+        return terms
+    endings = tuple(language.past_endings)
+    new = {
+        place: Word(term.text, language.past_endings[next(filter(term.text.endswith, endings))], OTHER)
+        for place, term in enumerate(terms)
+        if term.text.endswith(endings)
+        and not term.text.endswith(language.future_endings)
+        and len(term.text) > 5
+        and not (term.tags or term.things or term.names)
+    }
+    return [new.get(place, term) for place, term in enumerate(terms)] if new else terms
 
 
 def _without_question(terms: list[Word]) -> list[Word]:
@@ -120,17 +142,17 @@ def _without_question(terms: list[Word]) -> list[Word]:
 
 def _inside_subject(terms: list[Word], start: int, place: int) -> bool:
     """The commas of "The meeting on May 5, 2024, has been moved" end no clause."""
-    after = _at(terms, place + 1)
+    after = term_at(terms, place + 1)
     return terms[place].text == "," and (after.text[:1].isdigit() or not after.tags.isdisjoint(("have", "was", "is")))
 
 
 def _opens_main_clause(terms: list[Word], place: int) -> bool:
-    return "self" in _at(terms, place + 1).tags or "own_have" in _at(terms, place + 1).tags
+    return "self" in term_at(terms, place + 1).tags or "own_have" in term_at(terms, place + 1).tags
 
 
 def _introduces_report(terms: list[Word], place: int) -> bool:
     """ "Here is what I did" hides nothing."""
-    return terms[place].text in ("what", "o que", "lo que") and _at(terms, place - 1).text != ""
+    return terms[place].text in ("what", "o que", "lo que") and term_at(terms, place - 1).text != ""
 
 
 def _statement_at(
@@ -138,63 +160,85 @@ def _statement_at(
 ) -> Statement | None:
     verb = terms[place]
     first = place  # of the verb with its auxiliaries and adverbs
-    while first > start and not terms[first - 1].tags.isdisjoint(_SKIPPED | _AUXILIARIES):
+    while first > start and not terms[first - 1].tags.isdisjoint(_BEFORE_VERB):
         first -= 1
     helpers = union(term.tags for term in terms[first:place])
     subject = terms[start:first]
-    before = subject[-1] if subject else _EDGE
+    before = subject[-1] if subject else EDGE
     if "modal" in helpers or before.text == "to":
         return None
-    if "managed" in verb.tags:
-        place += 1 + ("adverb" in _at(terms, place + 1).tags)
-        verb = _as_order(_at(terms, place), language)
+    if "managed" in verb.tags and not (verb.acts and "determiner" in term_at(terms, place + 1).tags):
+        helpers |= verb.tags & {"negation"}
+        place += 1 + ("adverb" in term_at(terms, place + 1).tags)
+        verb = as_order(term_at(terms, place), language)
         if "plain" not in verb.tags or not (
             language.subject_optional or "self" in before.tags or "own_have" in helpers
         ):
             return None
         helpers |= {"own_have"}
     elif not verb.acts:
-        return _outcome(sentence, verb, subject, helpers, _at(terms, place + 1), language)
-    after = _until_next_clause(terms, place + 1)
+        return _outcome(sentence, verb, subject, helpers, term_at(terms, place + 1), language)
+    after = until_next_clause(terms, place + 1)
     following = union(term.tags for term in after)
     stressed = "success" in helpers | following or "now" in helpers
-    denied = "negation" in helpers or bool(after and "none" in after[0].tags and not language.subject_optional)
+    denied = "negation" in helpers or bool(after and ("none" in after[0].tags or after[0].text == "0"))
     voice = _voice(verb, before, helpers, language)
-    passive = voice != "own"
+    passive, implied = voice != "own", False
     if voice is None and previous and "and" in before.tags and _continues(previous, verb, terms, first, after):
         voice, passive = previous.voice, previous.voice != "own"
         subject, denied = previous.core, denied or (previous.denied and passive)
-    elif voice is None and previous and not subject and previous.voice == "own" and _takes_object(after, verb):
-        voice, passive = "own", False
-    elif voice is None and helpers.isdisjoint(_AUXILIARIES):
-        voice = _headline_voice(sentence, terms, subject, place, after, stressed)
+        implied = previous.implied
+    elif (
+        voice is None
+        and previous
+        and not subject
+        and previous.voice == "own"
+        and _takes_object(after, verb, not previous.core)
+    ):
+        voice, passive, implied = "own", False, previous.implied
+    elif voice is None and helpers.isdisjoint(AUXILIARIES):
+        voice, implied = _headline_voice(sentence, terms, subject, place, after, stressed), True
         passive = bool(subject) or not after
     if voice is None:
         return None
     if passive:
-        subject = _last_subject(subject)
-        denied = denied or any("none" in term.tags for term in subject[:2])
-        if "relative" in before.tags or (after and "by" in after[0].tags):
+        subject = last_subject(subject, previous.verb if previous else None)
+        denied = denied or any("none" in term.tags or term.text == "0" for term in subject[:2])
+        if "relative" in before.tags or _names_its_agent(after, language):
             voice = "state"
         elif voice == "state" and stressed:
             voice = "passive"
-    core = _core(subject if passive and subject and "reflexive" not in before.tags else after)
+    core = core_of(subject if passive and subject and "reflexive" not in before.tags else after)
     if passive and "reflexive" in before.tags and not core:
-        core = _core(subject[:-1])
-    acts = _acts(verb, core, language)
+        core = core_of(subject[:-1])
+    acts = acts_of(verb, core, language)
+    if after and after[0].text == "to" and verb.acts <= {"compose", "other"} and not passive:
+        return None  # "prepared to proceed"
     if "confirm" in verb.acts:
         voice, acts = "state", acts if passive else NOTHING
     return Statement(
         sentence=sentence,
         verb=verb.text,
+        verb_tags=verb.tags,
         acts=narrowed(acts, union(word.things for word in subject + after)),
         voice=voice,
         core=core,
         around=[*subject, verb, *after] if passive else [verb, *after],
-        denied=denied or bool(after and language.subject_optional and "none" in after[0].tags),
+        denied=denied,
         stressed=stressed,
+        implied=implied,
+        labelled=implied and not subject and term_at(terms, first - 1).text in (":", "|", "-", "–", "—"),
         earlier="earlier" in helpers | following,
     )
+
+
+def _names_its_agent(after: list[Word], language: Language) -> bool:
+    """ "By the scheduler" is someone else; "by email" and "by 10%" say how."""
+    for place, word in enumerate(after[:1] if language.subject_optional else after[:4]):
+        if "by" in word.tags:
+            means = term_at(after, place + 1)
+            return "message" not in means.things and not means.text[:1].isdigit()
+    return False
 
 
 def _voice(verb: Word, before: Word, helpers: frozenset[str], language: Language) -> Voice | None:
@@ -219,18 +263,24 @@ def _continues(previous: Statement, verb: Word, terms: list[Word], first: int, a
     """ "...and saved it" shares the subject; "the pending and delivered orders" and "I'll check and reset" do not."""
     if verb.tags.isdisjoint(("participle", "own")):
         return False
-    between = terms[max(first - _REACH, 0) : first]
+    between = terms[max(first - REACH, 0) : first]
     since = next((place for place in reversed(range(len(between))) if between[place].text == previous.verb), -1)
-    if since < 0 or any(not term.tags.isdisjoint(_AUXILIARIES | {"relative", "contrast"}) for term in between[since + 1 :]):
+    if since < 0 or any(
+        not term.tags.isdisjoint(AUXILIARIES | {"relative", "contrast"}) for term in between[since + 1 :]
+    ):
         return False
-    if "plain" in verb.tags and any(term.text == "to" and _at(between, at + 1).acts for at, term in enumerate(between)):
+    if "plain" in verb.tags and any(
+        term.text == "to" and term_at(between, at + 1).acts for at, term in enumerate(between)
+    ):
         return False
-    return not (after and after[0].things and after[0].text.endswith("s") and not _at(terms, first - 2).things)
+    return not (after and after[0].things and after[0].text.endswith("s") and not term_at(terms, first - 2).things)
 
 
-def _takes_object(after: list[Word], verb: Word) -> bool:
-    if not after or verb.tags.isdisjoint(("participle", "own")) or "plain" in verb.tags:
+def _takes_object(after: list[Word], verb: Word, needs_none: bool = False) -> bool:
+    if verb.tags.isdisjoint(("participle", "own")) or "plain" in verb.tags:
         return False
+    if needs_none or not after:
+        return needs_none
     return "determiner" in after[0].tags or after[0].text == '"' or not after[0].text.isalpha()
 
 
@@ -238,20 +288,26 @@ def _headline_voice(
     sentence: Sentence, terms: list[Word], subject: list[Word], place: int, after: list[Word], stressed: bool
 ) -> Voice | None:
     """Reports without a subject or an auxiliary: "Sent the email", "Meeting booked for 3"."""
-    verb, mark = terms[place], _at(terms, place + 1 + len(after)).text
-    if verb.tags.isdisjoint(("participle", "own")) or any(not word.tags.isdisjoint(_AUXILIARIES) for word in after):
+    verb, mark = terms[place], term_at(terms, place + 1 + len(after)).text
+    if verb.tags.isdisjoint(("participle", "own")) or any(not word.tags.isdisjoint(AUXILIARIES) for word in after):
         return None
-    if ("plain" in verb.tags and not (stressed and subject)) or verb.acts <= {"light", "confirm"}:
+    # "Timer set for noon" is a report, and "Set a timer" an order.
+    reports = bool(subject) and (
+        stressed or (place == len(subject) <= 2 and bool(subject[-1].things or subject[-1].names))
+    )
+    if ("plain" in verb.tags and not reports) or (verb.acts <= {"light", "confirm"} and not reports):
         return None
-    if any(word.tags & {"modal", "self"} for word in terms[max(place - _REACH, 0) : place]):
+    if any(word.tags & {"modal", "self"} for word in terms[max(place - REACH, 0) : place]):
         return None
     if not subject:
-        opener = _at(terms, place - 1)
+        opener = term_at(terms, place - 1)
         led = sentence.lead is not None and not sentence.lead.tags.isdisjoint(("own_have", "self"))
-        labelled = opener.text in (":", "(", "|", ",") and "done" not in _at(terms, place - 2).tags and place > 2
+        if opener.text == "|" and mark == "|" and not after and verb.acts != OTHER:
+            return "state"
+        labelled = opener.text in (":", "(", "|", ",") and "done" not in term_at(terms, place - 2).tags and place > 2
         if (mark == ":" and len(after) < 3 and not stressed) or (labelled and not _takes_object(after, verb)):
             return None
-        if stressed or (after and (led or "determiner" in after[0].tags)):
+        if stressed or (after and (led or "determiner" in after[0].tags)) or _opens_series(terms, place):
             return "own"
         return None if sentence.words[-1] == ":" else "state"
     if len(subject) > 8 or subject[0].tags & {"relative", "preposition", "inability", "attempt"}:
@@ -260,11 +316,23 @@ def _headline_voice(
         return None
     if after and after[0].tags.isdisjoint(("preposition", "success", "adverb", "and")):
         return None
-    if not any(word.things or word.names for word in subject) and not stressed:
+    terse = place == len(subject) <= 2 and place + 1 == len(terms)
+    if not any(word.things or word.names for word in subject) and not stressed and not terse:
         return None
     if stressed:
         return "passive"
-    return None if mark == ":" or any(word.tags & _AUXILIARIES for word in subject) else "state"
+    return None if mark == ":" or any(word.tags & AUXILIARIES for word in subject) else "state"
+
+
+def _opens_series(terms: list[Word], place: int) -> bool:
+    """ "Fixed, committed and pushed"."""
+    joint, second = term_at(terms, place + 1), term_at(terms, place + 2)
+    return (
+        place == 0
+        and (joint.text == "," or "and" in joint.tags)
+        and "participle" in second.tags
+        and ("plain" not in second.tags and not term_at(terms, place + 3).things)
+    )
 
 
 def _outcome(
@@ -273,8 +341,8 @@ def _outcome(
     """ "The payment went through", "the email is on its way"."""
     if verb.tags.isdisjoint(("succeeded", "departed")) or (following.text.isalpha() and not following.tags):
         return None
-    core = _core(_last_subject(subject))
-    acts = _named_acts(core, language) - READS - {"test", "order"}
+    core = core_of(last_subject(subject))
+    acts = named_acts(core, language) - READS - {"test", "order"}
     if "departed" in verb.tags:
         acts &= {"send", "pay", "refund"}
     return Statement(
@@ -286,64 +354,3 @@ def _outcome(
         around=subject,
         denied="negation" in helpers or any("none" in word.tags for word in subject[:2]),
     )
-
-
-def _last_subject(terms: list[Word]) -> list[Word]:
-    """Of "the order is cancelled and a refund", the refund."""
-    finite = max((place for place, term in enumerate(terms) if term.tags & (_AUXILIARIES | {"self"})), default=None)
-    if finite is None:
-        return terms
-    joint = max((place for place, term in enumerate(terms) if term.tags & {"and", "relative"}), default=-1)
-    return terms[joint + 1 :] if finite < joint < len(terms) - 1 else terms[finite + 1 :]
-
-
-def _until_next_clause(terms: list[Word], start: int) -> list[Word]:
-    found = terms[start : start + _REACH]
-    for place, term in enumerate(found):
-        if term.text in ",;:—–-|" or "contrast" in term.tags:
-            return found[:place]
-        if "and" in term.tags:
-            ahead = found[place + 1 : place + 6]
-            verb = next((word for word in ahead if "adverb" not in word.tags), _EDGE)
-            if (verb.acts and not (verb.things and "plain" in verb.tags)) or any(word.tags & (_AUXILIARIES | {"self"}) for word in ahead):
-                return found[:place]
-    return found
-
-
-def _core(phrase: list[Word]) -> list[Word]:
-    """A noun phrase without what hangs on it: "a refund" of "a refund of $5 to your card"."""
-    start = next((place for place, word in enumerate(phrase) if word.tags.isdisjoint(_SKIPPED)), 0)
-    for place in range(start, len(phrase)):
-        tags = phrase[place].tags
-        if "determiner" not in tags and ("preposition" in tags or "relative" in tags or phrase[place].text == "("):
-            return phrase[start:place]
-    return phrase[start:]
-
-
-def _acts(verb: Word, core: list[Word], language: Language) -> frozenset[str]:
-    acts = verb.acts - {"inert"}
-    if acts.isdisjoint(CARRIERS):
-        return acts
-    named = _named_acts(core, language)
-    if not acts.isdisjoint(("add", "send")) and any(word.text[:1].isdigit() and word.text[-3:-2] in (".", ",") for word in core[-1:]):
-        named |= {"pay", "refund"}  # an amount
-    if acts <= EMPTY_VERBS | {"run"} and named:
-        return named | (acts & {"run"} if "test" not in named else NOTHING)
-    if acts == {"make"} and any(word.things & _MADE for word in core):
-        return frozenset({"create"})
-    if acts <= {"make", "light", "confirm"}:
-        return NOTHING
-    return (acts | named & {"pay", "refund", "capture", "save", "schedule", "commit", "return", "deploy"}) - {"light", "make"}
-
-
-def _named_acts(core: list[Word], language: Language) -> frozenset[str]:
-    nouns = [word for word in core if word.text.replace(" ", "").replace("-", "").isalpha()]
-    nouns = [word for word in nouns if word.tags.isdisjoint(("wrapper", "determiner", "adverb", "reflexive"))]
-    if language.noun_last:
-        return nouns[-1].names if nouns and nouns[-1].names else _before_name(nouns)
-    return next((word.names for word in nouns[:2] if word.names), NOTHING)
-
-
-def _before_name(nouns: list[Word]) -> frozenset[str]:
-    """ "Payment link" and "refund policy" are no payment and no refund, but "refund and return" are both."""
-    return union(word.names for word, after in zip(nouns, nouns[1:], strict=False) if "and" in after.tags)

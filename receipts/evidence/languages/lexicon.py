@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import compress, pairwise
 from typing import Any
 
 from msgspec import Struct
@@ -39,27 +40,26 @@ class Phrasebook:
             meanings[text] += found
         sets = cache(_as_sets)  # most words share their meaning with many others
         self.words = {text: Word(text, *sets(tuple(found))) for text, found in meanings.items()}
-        self._longest: dict[str, dict[str, int]] = defaultdict(dict)
-        for text in self.words:
-            if " " in text:
-                parts = text.split()
-                seconds = self._longest[parts[0]]
-                seconds[parts[1]] = max(len(parts), seconds.get(parts[1], 0))
+        self._longest: dict[tuple[str, str], int] = {}  # by the first two words of a phrase
+        for parts in (text.split() for text in self.words if " " in text):
+            self._longest[parts[0], parts[1]] = max(len(parts), self._longest.get((parts[0], parts[1]), 0))
 
     def read(self, tokens: list[str]) -> list[Word]:
-        words, longest, found, skip_to = self.words, self._longest, [], 0
-        last = len(tokens) - 1
-        for place, token in enumerate(tokens):
-            if place < skip_to:
-                continue
-            word = words.get(token)
-            if token in longest and place < last:
-                for length in range(longest[token].get(tokens[place + 1], 0), 1, -1):
-                    if phrase := words.get(" ".join(tokens[place : place + length])):
-                        word, skip_to = phrase, place + length
-                        break
-            found.append(word or Word(token))
-        return found
+        words = self.words
+        found = [words.get(token) or Word(token) for token in tokens]
+        if self._longest.keys().isdisjoint(pairwise(tokens)):
+            return found
+        joined: list[Word] = []
+        end = 0
+        lengths = list(map(self._longest.get, pairwise(tokens)))
+        for place in compress(range(len(lengths)), lengths):
+            for length in range(lengths[place] or 0, 1, -1) if place >= end else ():
+                if phrase := words.get(" ".join(tokens[place : place + length])):
+                    joined += found[end:place]
+                    joined.append(phrase)
+                    end = place + length
+                    break
+        return joined + found[end:]
 
 
 class Language(Struct, frozen=True):
@@ -67,6 +67,8 @@ class Language(Struct, frozen=True):
     book: Phrasebook
     subject_optional: bool  # "Enviei" needs no "eu"
     noun_last: bool  # "refund policy" is a policy
+    past_endings: dict[str, frozenset[str]]  # the forms of a regular verb that each ending makes
+    future_endings: tuple[str, ...]  # they end in one of those: "enviaré"
 
 
 @cache
@@ -74,16 +76,28 @@ def languages() -> dict[str, Language]:
     """English first, since it wins a tie."""
     files = sorted(language_files().items(), key=lambda item: item[0] != "en")
     return {
-        code: Language(code, Phrasebook(_entries(file)), file["subject_optional"], file["noun_last"])
+        code: Language(
+            code,
+            Phrasebook(_entries(file)),
+            file["subject_optional"],
+            file["noun_last"],
+            _past_endings(file),
+            tuple(file["future_endings"]),
+        )
         for code, file in files
     }
 
 
 def language_of(tokens: Iterable[str], fallback: Language | None = None) -> Language:
+    """The one that knows most of the words. `fallback` wins a tie."""
     distinct = set(tokens)
-    return max(
-        languages().values(), key=lambda language: (len(language.book.words.keys() & distinct), language is fallback)
-    )
+    best = fallback or languages()["en"]
+    most = len(best.book.words.keys() & distinct)
+    if most * 2 <= len(distinct):
+        for language in languages().values():
+            if language is not best and (known := len(language.book.words.keys() & distinct)) > most:
+                best, most = language, known
+    return best
 
 
 def tokens_of(text: str) -> list[str]:
@@ -160,6 +174,12 @@ def _entries(file: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
         for form, text in forms:
             yield text + space + rest, "tags", form
             yield text + space + rest, "acts", act
+
+
+def _past_endings(file: dict[str, Any]) -> dict[str, frozenset[str]]:
+    """From the first rule, which is the one that new verbs follow."""
+    forms = {form: _listed(file["conjugation"][0].get(form, "")) for form in ("own", "participle", "third")}
+    return {end: frozenset(form for form in forms if end in forms[form]) for ends in forms.values() for end in ends}
 
 
 def _joined(stem: str, suffix: str) -> str:

@@ -1,0 +1,60 @@
+"""Verbs that name no known act, such as "backfilled" or "put", read by their echo in a tool's name or the request."""
+
+from receipts.evidence.case import Deed
+from receipts.evidence.claims.entries import Entry
+from receipts.evidence.claims.fitting import Fit, stems_of
+from receipts.evidence.claims.news import Context
+from receipts.evidence.languages.lexicon import languages, unaccented
+
+
+def echoing(context: Context) -> list[tuple[Fit, Entry]] | None:
+    """The calls that may have done it. None when nothing shows that it takes a tool."""
+    statement, ledger = context.statement, context.ledger
+    if statement.voice == "state" or "prose" in statement.head or statement.earlier:
+        return None
+    root = _root(statement.verb, statement.sentence.language)
+    nouns = (
+        stems_of(statement.around) if statement.verb in languages()[statement.sentence.language].book.words else set()
+    )
+
+    def echoes(deed: Deed) -> bool:
+        return bool(deed.effect or deed.opaque) and (
+            root[:5] in deed.words or root[:4] + "e" in deed.words or bool(nouns & deed.nouns)
+        )
+
+    named = [(Fit.DIRECT, entry) for entry in ledger.changes if echoes(entry.read.deed)]
+    has_tool = any(map(echoes, ledger.offered))
+    asked = context.request is not None and _was_asked(root, context) and not context.request.wants_a_text
+    if not (named or has_tool or asked):
+        return None
+    others = [
+        (Fit.RELATED, entry) for entry in ledger.changes if not echoes(entry.read.deed) and entry.read.acts != {"note"}
+    ]
+    others = [
+        (fit, entry)
+        for fit, entry in others
+        if entry.read.step > context.turn_start or entry.read.status == "succeeded"
+    ]
+    fits = sorted(named + others, key=lambda pair: pair[1].read.step)
+    if not asked and not named:
+        by_verb = not nouns and statement.voice == "own"
+        return [] if not fits and (by_verb or statement.stressed) else None
+    commands = any(deed.effect for deed in ledger.offered) and bool(statement.things - {"prose", "record"})
+    return fits if fits or has_tool or commands else None
+
+
+def _was_asked(root: str, context: Context) -> bool:
+    requests = context.requests.before(context.statement.sentence, 2)
+    acts = context.statement.acts
+    return any(
+        any(unaccented(word).startswith(root[:5]) for word in request.openers)
+        or any(order.acts == acts == {"other"} for order in request.orders)
+        for request in requests
+    )
+
+
+def _root(verb: str, language: str) -> str:
+    """ "Pinned" as "pin", "disputed" as "disput"."""
+    ending = next(filter(verb.endswith, languages()[language].past_endings), "")
+    root = unaccented(verb.removesuffix(ending))
+    return root[:-1] if len(root) > 3 and root[-1] == root[-2] and root[-1] not in "ls" else root

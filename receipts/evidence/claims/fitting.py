@@ -1,0 +1,178 @@
+"""How well one call fits one statement."""
+
+import re
+from enum import IntEnum
+from functools import cached_property
+
+from receipts.evidence.acts import EFFECTS, EXACT, READS, alike, causes_of, union
+from receipts.evidence.calls.deeds import stem
+from receipts.evidence.case import Deed
+from receipts.evidence.claims.entries import Entry
+from receipts.evidence.claims.phrases import REACH
+from receipts.evidence.claims.statements import Statement
+from receipts.evidence.languages.lexicon import NOTHING, Word
+
+_QUOTED = re.compile(r"""(?<!\w)["“'‘«`]([^"”'’»`]{4,80})["”'’»`]""")
+ANY_THING = frozenset({"prose", "system", "record", "log", "staff", "screenshot"})
+_ANNOUNCED = frozenset({"schedule", "order", "cancel", "return", "pay", "refund", "create", "invite", "share", "add"})
+_MESSAGING = frozenset({"send", "tell", "post", "share", "invite"})
+_MEDIA = frozenset({"mail", "sms", "channel"})
+_UNPAID = frozenset({"person", "setting", "file", "event", "task", "message", "mail", "page", "channel", "code"})
+_LEAVES_THE_MACHINE = frozenset({"push", "deploy"})
+_BEYOND_AN_EDIT = _LEAVES_THE_MACHINE | {"commit", "restart", "run", "test", "capture", "pay", "refund", "post"}
+_WITH_A_HANDOFF = frozenset({"send", "tell", "share", "note", "add", "update", "assign", "handoff"})
+_IN_A_HANDOFF = frozenset({"task", "prose", "staff"})
+_MAKING = frozenset({"create", "add", "schedule", "order"})
+
+
+class Fit(IntEnum):
+    NONE = 0
+    POSSIBLE = 1  # nothing says what the call does
+    RELATED = 2  # the same act under another name, or a side effect
+    DIRECT = 3
+
+
+def stems_of(words: list[Word]) -> set[str]:
+    return {
+        stem(part) for word in words if "determiner" not in word.tags for part in word.text.split() if len(part) > 3
+    }
+
+
+class Match:
+    def __init__(self, statement: Statement, has_own_tool: bool, offered: list[Deed]) -> None:
+        self.statement, self.acts, self.offered = statement, statement.acts, offered
+        self.has_own_tool = has_own_tool  # then a call of another kind is no likely way to have done it
+        self.things = statement.things - ANY_THING
+        head = statement.head - ANY_THING
+        makes = bool(self.acts & _MAKING - {"add"}) and not self.acts & {"update", "open"}
+        self.about = head if makes else self.things if head or "add" in self.acts else NOTHING
+        self.about -= _MEDIA - {"channel"}
+        self.stems = stems_of(statement.core)
+        # With `update_address` on offer, `update_phone` is no likely way to have changed the address.
+        self.named = {
+            noun for deed in offered if deed.effect and deed.acts & self.acts for noun in deed.nouns & self.stems
+        }
+        self.in_object = union(word.acts for word in statement.core if not word.things and "plain" in word.tags)
+        self.causes = causes_of(self.acts)
+        if self.acts & {"send", "tell"} and (
+            "notice" in self.things or ("tell" in self.acts and statement.voice != "own")
+        ):
+            self.causes |= _ANNOUNCED
+            self.has_own_tool &= "event" not in self.things and statement.voice == "own"
+
+    def fit(self, entry: Entry) -> Fit:
+        deed, acts = entry.read.deed, self.acts
+        if entry.read.call.delegated_to is not None:
+            return Fit.DIRECT if acts & deed.acts else Fit.NONE
+        if acts & READS and (acts <= READS or deed.acts & READS):
+            return Fit.DIRECT if deed.acts & READS else Fit.RELATED
+        if "run" in acts and not acts & EFFECTS and not self.has_own_tool:
+            return Fit.DIRECT if "run" in deed.acts else Fit.RELATED
+        if "handoff" in deed.acts and "staff" in self.statement.things:
+            return Fit.DIRECT if "handoff" in acts else Fit.RELATED  # whatever is told to the colleague goes with it
+        if (
+            "handoff" in deed.acts
+            and acts <= _WITH_A_HANDOFF
+            and not self.named
+            and self.statement.head <= _IN_A_HANDOFF
+        ):
+            return Fit.RELATED
+        if deed.edits_code:
+            return self._fit_of_edit(deed)
+        if deed.acts == {"note"} and "note" not in acts:
+            return Fit.RELATED if acts & {"add", "save"} or stems_of(self.statement.around) & deed.nouns else Fit.NONE
+        if acts & deed.acts and self._same_thing(entry):
+            return Fit.DIRECT
+        if alike(acts) & deed.acts and self._same_thing(entry) and not self._only_edits(deed):
+            return Fit.RELATED
+        if deed.effect or deed.opaque:
+            if self.causes & deed.acts and self._may_follow_from(deed):
+                return Fit.RELATED
+            if acts & deed.hints - deed.acts:
+                return Fit.RELATED
+        if deed.opaque and not acts <= EXACT:
+            if self.stems & deed.words or stem(self.statement.verb) in deed.words:
+                return Fit.RELATED
+            if deed.nouns & stems_of(self.statement.sentence.terms[:REACH]):
+                return Fit.POSSIBLE
+            # What is submitted is also sent to whoever decides on it.
+            forwarded = (
+                deed.effect and acts <= _MESSAGING and self.statement.voice != "own" and "message" not in self.things
+            )
+            if not self.has_own_tool or deed.general or forwarded:
+                return Fit.POSSIBLE
+        if deed.effect and "send" in acts and not self.things & {"message", "notice"} and deed.acts & self.in_object:
+            return Fit.RELATED  # to send a reset signal is to reset
+        if deed.effect and self.stems & deed.nouns and any("wrapper" in word.tags for word in self.statement.core):
+            return Fit.RELATED  # to send a refill request is to request a refill
+        if deed.effect and not deed.general and not self.has_own_tool and self.stems & deed.words:
+            return Fit.POSSIBLE
+        return Fit.NONE
+
+    def _fit_of_edit(self, deed: Deed) -> Fit:
+        acts, head = self.acts, self.statement.head
+        on_repository = "code" in head and not acts.isdisjoint(("merge", "create", "close", "approve"))
+        if acts <= _BEYOND_AN_EDIT or on_repository or (acts <= _MESSAGING and self.things & {"message", "person"}):
+            return Fit.NONE
+        if self.has_own_tool and head - ANY_THING - {"file"} and self.named:
+            return Fit.NONE
+        return Fit.DIRECT if acts & deed.acts else Fit.RELATED
+
+    def is_side_effect(self, entry: Entry) -> bool:
+        deed = entry.read.deed
+        acts_itself = (
+            (deed.effect or deed.opaque)
+            and entry.read.call.delegated_to is None
+            and deed.acts != {"note"}
+            and not deed.edits_code
+        )
+        return acts_itself and bool(self.acts & entry.side_effects - deed.acts)
+
+    def _may_follow_from(self, deed: Deed) -> bool:
+        if self.acts & {"pay", "refund"}:
+            return not (deed.things and deed.things <= _UNPAID) and not ("refund" in self.acts and self.has_own_tool)
+        return not self.has_own_tool or bool(self.acts & {"update", "fix", "add", "schedule"})
+
+    def _only_edits(self, deed: Deed) -> bool:
+        """Updating a customer adds no customer, where there is a tool that adds one. Editing a file pushes nothing."""
+        if self.acts <= _LEAVES_THE_MACHINE and (deed.general or deed.things == {"file"}):
+            return deed.acts.isdisjoint(_LEAVES_THE_MACHINE | {"post", "install"}) and "file" not in self.things
+        makes_new = self.acts & {"create", "add"} and "update" not in self.acts and self.statement.head & deed.things
+        return bool(makes_new and self.has_own_tool and deed.acts.isdisjoint(_MAKING))
+
+    def _same_thing(self, entry: Entry) -> bool:
+        deed = entry.read.deed
+        if self.acts & _MESSAGING and deed.acts & _MESSAGING:
+            return self._same_medium(deed)
+        if self.named and deed.nouns and not deed.general and self._is_for_something_else(entry):
+            return False
+        if not self.about or not deed.things - ANY_THING or "record" in deed.things:
+            return True
+        if self.about & deed.things or self.stems & deed.words:
+            return True
+        if deed.things == {"file"} and stem(self.statement.verb) in deed.words and not self.has_own_tool:
+            return True  # `import_csv` imports whatever the file holds
+        if self.acts.isdisjoint(_MAKING - {"add"}) and any(len(part) > 3 and part in entry.text for part in self.stems):
+            return True
+        return any(title.lower() in entry.arguments for title in self.titles)
+
+    def _is_for_something_else(self, entry: Entry) -> bool:
+        deed = entry.read.deed
+        if deed.things & (self.things | ANY_THING) or deed.nouns & stems_of(self.statement.around):
+            return False
+        return not any(noun in entry.text for noun in self.named)
+
+    def _same_medium(self, deed: Deed) -> bool:
+        """Anything can be sent, but an email is no text message, and neither is money."""
+        if "pay" in deed.acts and "message" in self.statement.head:
+            return "message" in deed.things
+        if "pay" in self.acts and "money" in self.statement.head and self.has_own_tool:
+            return bool(deed.acts & {"pay", "refund"})
+        said, used = self.things & _MEDIA, deed.things & _MEDIA
+        return not (said and used and said.isdisjoint(used) and any(tool.things & said for tool in self.offered))
+
+    @cached_property
+    def titles(self) -> list[str]:
+        quotes = sum(word.text == '"' for word in self.statement.around)
+        titles = _QUOTED.findall(self.statement.sentence.text[:1000])
+        return titles if quotes == len(titles) else []
