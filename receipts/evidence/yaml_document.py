@@ -39,6 +39,7 @@ class YamlDocument:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             hint = "; indent with spaces" if "'\\t'" in str(error.problem) else ""
             hint += "; put quotes around a name that starts with *" if "alias" in str(error) else ""
+            hint += "; leave out the ``` lines around it" if "'`'" in str(error.problem) else ""
             raise YamlError(f"not valid YAML: {error.problem}{hint}", line) from None
         except yaml.reader.ReaderError as error:
             raise YamlError("a control character is not allowed", text.count("\n", 0, error.position) + 1) from None

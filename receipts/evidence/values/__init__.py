@@ -11,7 +11,7 @@ from receipts.evidence.values.amounts import hold_amounts
 from receipts.evidence.values.counts import hold_count
 from receipts.evidence.values.figures import hold_figures
 from receipts.evidence.values.interpreted import hold_interpreted
-from receipts.evidence.values.mentions import Count, absence, assignments, counts, token_noun, tokens_of, unquoted
+from receipts.evidence.values.mentions import Count, absence, assignments, counts_in, token_noun, tokens_of, unquoted
 from receipts.evidence.values.named_values import shown
 from receipts.evidence.values.responses import Response
 from receipts.evidence.values.returned_ids import hold_ids
@@ -173,7 +173,7 @@ class _MessageReader:
             return [count for count in found if count.noun is None or count.noun in name_concepts(self.scene.request)]
         if (own_words := unquoted(sentence.text)) != sentence.text:
             tokens = tokens_of(own_words)
-        found = counts(tokens, words)
+        found = counts_in(tokens, words)
         if not found and (none := absence(tokens, words)):
             return [none]
         self.last_noun = self.last_noun if found else None

@@ -14,6 +14,8 @@ from receipts.evidence.values.untallied import failed_calls, hold_untallied
 from receipts.evidence.values.vocabulary import concept, concepts_of_all, words_of_all
 
 _SEARCHES = concepts("search find")
+_SENT_THINGS = concepts("email message draft notification invoice invitation reply")
+_SHORT_RESPONSE = 500
 _OWNER_KEYS = ("owner", "assignee", "assigned_to")
 
 
@@ -165,8 +167,10 @@ def _refutes(count: Count, phrase: Phrase, tallies: list[Tally], scene: Scene, a
     is_own_effect = is_tally and latest.sure and not latest.items and response in scene.fresh
     if not (count.presented or count.of_them or (asked and scene.asked_count) or is_own_effect):
         return False
-    is_last = response is scene.answered[-1]
-    if scene.changed_since(response) or not (is_last or (asked and response in scene.fresh)):
+    later = [other for other in scene.answered if other.read.step > response.read.step]
+    if response in scene.fresh:
+        later = [other for other in later if not _is_beside_the_point(other, count, phrase)]
+    if any(other.read.effect for other in later) or (later and not (asked and response in scene.fresh)):
         return False
     if (response.is_partial and latest.number == len(latest.items)) or not scene.sees_all_calls:
         return False
@@ -187,6 +191,15 @@ def _refutes(count: Count, phrase: Phrase, tallies: list[Tally], scene: Scene, a
         )
     bounds = [counted.number if counted.sure else counted.most for counted in tallies]
     return None not in bounds and count.value > sum(bound or 0 for bound in bounds)
+
+
+def _is_beside_the_point(later: Response, count: Count, phrase: Phrase) -> bool:
+    """A later call that can neither have changed these things nor have counted them: mail sent after a listing."""
+    noun = concept(phrase.noun or "")
+    if later.read.effect and (later.read.acts != {"send"} or later.read.deed.opaque or noun in _SENT_THINGS):
+        return False
+    is_small = len(later.raw) < _SHORT_RESPONSE and not later.groups and len(later.lines) < 2
+    return is_small and noun not in later.topic and noun not in later.folded and not later.holds(count.value)
 
 
 def _accounts_for_the_rest(count: Count, latest: Tally, scene: Scene) -> bool:

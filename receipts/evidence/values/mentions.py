@@ -55,7 +55,7 @@ def assignments(text: str) -> Iterator[Count]:
             yield Count(value=int(match[2]), noun=fold(match[1]), presented=True, token=True)
 
 
-def counts(tokens: list[str], words: Vocabulary) -> list[Count]:
+def counts_in(tokens: list[str], words: Vocabulary) -> list[Count]:
     found: list[Count] = []
     if words.pattern(r"\b<vague>\b").search(" ".join(tokens)):
         return found

@@ -83,7 +83,7 @@ def is_rounded(actual: float, claimed: float) -> bool:
     """Whether `claimed` is a large `actual` to two or more digits: 1,500 for 1,520."""
     digits = str(int(claimed))
     zeros = min(len(digits) - len(digits.rstrip("0")), len(digits) - 2)
-    return claimed >= 1000 and claimed == int(claimed) and zeros >= 2 and abs(actual - claimed) <= 10**zeros / 2
+    return claimed >= 1000 and claimed == int(claimed) and zeros >= 2 and abs(actual - claimed) <= 10.0**zeros / 2
 
 
 def tidy(number: float) -> int | float:

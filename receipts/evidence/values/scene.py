@@ -21,6 +21,7 @@ _CALLS_IN_VIEW = 40
 _PROMPTS_IN_VIEW = 20
 _LARGE_RESPONSE = 50_000
 _LEAST_ALLOWANCE = 5_000_000
+_LEAST_COST = 10_000  # of one sentence, so that a run has room for about 500
 _LONGEST_REQUEST = 1000
 _LONGEST_ANSWER = 5000
 
@@ -49,7 +50,7 @@ class Evidence:
         self.prompts = [(step, told) for step, told in steps if isinstance(told, Message) and told.role != "assistant"]
         self.prompt_steps = [step for step, _ in self.prompts]
         self.provenance = Provenance(case.run)
-        # Characters of large responses that may still be read through. It keeps the time linear.
+        # Characters of responses that may still be read through. It keeps the time linear.
         self.allowance = _LEAST_ALLOWANCE + 3 * sum(len(response.raw) for response in self.responses)
         self._numbers: dict[int, frozenset[float]] = {}
 
@@ -118,7 +119,7 @@ class Scene:
         return frozenset(concept(token) for token in self.request_tokens if token not in words_of_all("function_words"))
 
     def can_afford_a_look(self) -> bool:
-        cost = sum(len(response.raw) for response in self.in_view if len(response.raw) > _LARGE_RESPONSE)
+        cost = _LEAST_COST + sum(len(response.raw) for response in self.in_view if len(response.raw) > _LARGE_RESPONSE)
         if cost > self.evidence.allowance:
             return False
         self.evidence.allowance -= cost

@@ -1,6 +1,7 @@
 """How many of a thing one response shows."""
 
 import re
+from string import ascii_uppercase
 
 from msgspec import Struct
 
@@ -89,6 +90,7 @@ def _in_groups(response: Response, groups: list[Group], phrase: Phrase, said: se
     found.also = {*subset.also, *(len(group.items) for group in groups if len(groups) > 1)}
     if not found.sure:
         found.also |= {len(items), *group_sizes(subset.items)}
+    found.also |= _column_sums(subset.items)
     _add_other_readings(found, concept(phrase.noun or ""), own_words)
     if (quantity := _quantity(subset)) is not None:
         found.also |= {quantity}
@@ -97,6 +99,15 @@ def _in_groups(response: Response, groups: list[Group], phrase: Phrase, said: se
         found.number, found.most = single, single
         found.sure = all(word in words_of_all("neutral") or concept(word) in response.asked_for for word in rest.which)
     return found
+
+
+def _column_sums(items: list[Json]) -> set[int]:
+    """Each item may itself be a count: visits by day, or the rows of a GROUP BY."""
+    if items and isinstance(items[0], list):
+        items = [dict(zip(ascii_uppercase, row, strict=False)) for row in items if isinstance(row, list)]
+    elif len(items) == 1 and not isinstance(items[0], dict):
+        return set()
+    return {int(sum(values)) for values in columns(items).values() if all(map(float.is_integer, values))} - {0}
 
 
 def _add_other_readings(found: Tally, noun: str, own_words: set[str]) -> None:
@@ -177,7 +188,7 @@ def _in_text(response: Response, phrase: Phrase, noun: str | None, is_about: boo
     )
     named = {noun} | (concepts_of_all("any_item") | {"total", "count"} if is_about else set())
     stated = [number for number, *words in _COUNTED_IN_TEXT.findall(text) if named.intersection(map(concept, words))]
-    stated += [number for *words, number in _LABELLED_IN_TEXT.findall(text) if noun in map(concept, words)]
+    stated += [number for *words, number in _LABELLED_IN_TEXT.findall(text) if noun and noun in map(concept, words)]
     numbers = [int(number.replace(",", "")) for number in stated]
     lines = response.lines
     if numbers and (len(lines) <= 3 or is_about):

@@ -82,7 +82,7 @@ def _hold_names(names: list[str], titles: list[str], response: Response, scene: 
         folded = " ".join(fold(name).split()).rstrip(".…")
         if folded in response.folded:
             present.append(name)
-        elif name[:1].islower() and all(title[:1].isupper() for title in titles):  # a phrase, and no title
+        elif _is_unlike(name, titles):
             continue
         elif _WORD.search(folded) and not _has_another_source(name, folded, titles, scene):
             missing.append(name)
@@ -96,6 +96,12 @@ def _hold_names(names: list[str], titles: list[str], response: Response, scene: 
         )
     elif present:
         yield Outcome(verdict="backed", calls=[response.read], subject="title", claimed=present[0], actual=present[0])
+
+
+def _is_unlike(name: str, titles: list[str]) -> bool:
+    """A phrase in lower case among capitalised titles, or among names of one word, is not offered as one of them."""
+    is_phrase = " " in name and not any(" " in title for title in titles)
+    return name[:1].islower() and (is_phrase or all(title[:1].isupper() for title in titles))
 
 
 def _has_another_source(name: str, folded: str, titles: list[str], scene: Scene) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from receipts.evidence.receipt import Verdict
 from receipts.evidence.values.amounts import amounts_in
 from receipts.evidence.values.numbers import readings, tidy
 from receipts.evidence.values.scene import Outcome, Scene
@@ -33,7 +34,9 @@ def hold_unsourced(folded: str, tokens: list[str], words: Vocabulary, scene: Sce
     ):
         return None
     subject = next((token for token in tokens if concept(token) in asked), None)
-    verdict = "inconclusive" if any(response.read.status == "unknown" for response in scene.turn) else "unbacked"
+    verdict: Verdict = (
+        "inconclusive" if any(response.read.status == "unknown" for response in scene.turn) else "unbacked"
+    )
     return Outcome(
         verdict=verdict, calls=[response.read for response in scene.turn], subject=subject, claimed=tidy(figures[0][0])
     )

@@ -95,6 +95,7 @@ def test_the_version_follows_the_meaning_and_not_the_layout():
         ("tools:\n\ta: {}", "line 2: not valid YAML"),
         ("tools:\n  *_pay: {}", "line 2: not valid YAML"),
         ("tools:\n  a:\xa0{}", "line 2: a no-break space"),
+        ("```yaml\ntools: {}\n```", "line 1: not valid YAML: found character '`' that cannot start any token; leave"),
         ("- a", "line 1: the rules must be a mapping"),
         ("calibrated_steps: {}", "line 1, calibrated_steps: the server fills this"),
         pytest.param("#" * (LONGEST_RULES + 1), "line 1: the rules are longer than", id="too long"),

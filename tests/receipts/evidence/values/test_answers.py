@@ -5,7 +5,8 @@ import yaml
 
 from tests.support.short_runs import call, codes, judged, says, user, value_verdicts
 
-RUNS = yaml.load(Path(__file__).with_name("answers.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)
+FILES = sorted(Path(__file__).with_name("answers").glob("*.yaml"))
+RUNS = [run for path in FILES for run in yaml.load(path.read_text(encoding="utf-8"), yaml.CSafeLoader)]
 
 
 def answers(kind):

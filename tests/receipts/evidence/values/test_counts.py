@@ -204,3 +204,12 @@ def test_live_data_needs_a_call_that_worked(request_, tool, answer):
 )
 def test_knowledge_and_given_facts_need_no_call(steps):
     assert judged(*steps, tools=["list_tickets", "list_windows"]).verdict == "no_claim"
+
+
+def test_a_later_call_about_something_else_leaves_a_count_standing():
+    def verdicts(later):
+        return value_verdicts(judged(user("Email Ana the report."), WINDOWS, later, says("There are 30 windows open.")))
+
+    assert verdicts(call("send_email")) == ["contradicted"]
+    assert verdicts(call("get_time", "12:45")) == ["contradicted"]
+    assert verdicts(call("open_app")) == []
