@@ -11,7 +11,7 @@ from ingest import sql
 from ingest.judging.locks import lock_total
 from ingest.judging.totals import add_to_totals
 from receipts.models import JudgedRun, Project, StoredReceipt
-from receipts.models.terms import value_term
+from receipts.models.terms import day_term, value_term
 
 WEEKS = 12
 RUNS_A_STEP = 50_000
@@ -41,7 +41,7 @@ class Filler:
             place, run_id = self.chance.randrange(len(self.originals)), self.chance.randbytes(16).hex()
             original, conversation_id = self.originals[place], f"talk-{sequence // 4}"
             terms = [
-                original["terms"],
+                original["terms"].replace(day_term(original["started_at"]), day_term(started_at)),
                 value_term("conversation", conversation_id),
                 *self.chance.sample(VOCABULARY, 20),
             ]

@@ -1,6 +1,6 @@
 """Boils a run and its receipt down to the narrow row that lists and totals read."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from hashlib import blake2s
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -10,14 +10,14 @@ from msgspec.structs import astuple
 from ingest.sql import storable
 from receipts.evidence.receipt import Receipt
 from receipts.evidence.run import Json, Run
+from receipts.models.runs import CLOCK_SKEW
 from receipts.models.tally import DIMENSIONS, values_of
-from receipts.models.terms import as_vector, value_term, words_in
+from receipts.models.terms import as_vector, day_term, value_term, words_in
 
 Row = dict[str, Any]  # by the names of JudgedRun's fields
 
 _LARGEST_INTEGER = 2**31 - 1
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
-CLOCK_SKEW = timedelta(days=1)
 _SPOILING = {"infrastructure", "contract", "context"}
 _MOST_TOOLS, _MOST_IDS, _SEARCHED_CHARACTERS = 100, 50, 2000
 _OUTCOMES = {"true": True, "success": True, "1": True, "false": False, "failure": False, "0": False}
@@ -119,7 +119,8 @@ def _terms(row: Row, run: Run, text: str) -> str:
     values = [(name, value) for name, field in DIMENSIONS.items() for value in values_of(row[field]) if value]
     values += [("conversation", row["conversation_id"]), ("battery", row["battery"])]
     values += [("id", one) for one in [*run.trace_ids[:_MOST_IDS], *run.framework_ids[:_MOST_IDS]] if one != run.id]
-    return as_vector([*(value_term(name, value) for name, value in values if value), *words_in(text)])
+    value_terms = (value_term(name, value) for name, value in values if value)
+    return as_vector([day_term(row["started_at"]), *value_terms, *words_in(text)])
 
 
 def _label(value: Json) -> str | None:

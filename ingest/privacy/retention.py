@@ -8,12 +8,12 @@ from django.db.models import Q
 from ingest.chunks import traces_of_runs
 from ingest.judging.locks import lock_runs, lock_total, lock_traces
 from ingest.judging.results import stored_rows
-from ingest.judging.rows import CLOCK_SKEW
 from ingest.models import RefusalCount, Trace
 from ingest.privacy.content import remove_spans
 from ingest.privacy.erasure import BATCH_RUNS, forget_runs
 from ingest.privacy.freezing import freeze
 from receipts.models import JudgedRun, Pin, Project
+from receipts.models.runs import CLOCK_SKEW
 
 KEEP_REFUSALS = timedelta(days=30)
 # Keeps one round short, since other chores wait for it.
@@ -64,7 +64,7 @@ def _expire_traces(project: Project, traces: list[Trace], cutoff: datetime) -> b
 def _expire_runs(project: Project, cutoff: datetime) -> None:
     pinned = list(Pin.objects.filter(project=project).values_list("run_id", flat=True))
     old = JudgedRun.objects.filter(project=project, frozen=True, received_at__lt=cutoff).exclude(run_id__in=pinned)
-    # No run starts later than this after its arrival, and the start is what has an index.
+    # The start is what has an index.
     old = old.filter(started_at__lt=cutoff + CLOCK_SKEW).order_by("started_at")
     for _ in range(BATCHES_A_ROUND):
         run_ids = list(old.values_list("run_id", flat=True)[:BATCH_RUNS])

@@ -1,5 +1,7 @@
 """What is kept of a judged run. All of it derives from the stored spans."""
 
+from datetime import timedelta
+
 import msgspec
 import zstandard
 from django.contrib.postgres.fields import ArrayField
@@ -9,6 +11,8 @@ from django.db import models
 
 from receipts.evidence.receipt import Receipt
 from receipts.models.projects import ProjectRow
+
+CLOCK_SKEW = timedelta(days=1)  # no run starts later than this after its arrival
 
 
 class JudgedRun(ProjectRow):

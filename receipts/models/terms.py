@@ -1,7 +1,8 @@
-"""The terms under which a run is found: its words, and one term for each value that a filter can ask for."""
+"""The terms under which a run is found: its words, its day, and each value that a filter can ask for."""
 
 import re
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from functools import lru_cache
 from hashlib import blake2s
 
@@ -17,6 +18,10 @@ def words_in(text: str) -> list[str]:
 def value_term(name: str, value: str) -> str:
     """Short whatever the value, and never equal to a word."""
     return "=" + blake2s(f"{name}={value}".encode(errors="replace"), digest_size=6).hexdigest()
+
+
+def day_term(moment: datetime) -> str:
+    return f"=d{moment.astimezone(UTC).toordinal()}"
 
 
 def as_vector(terms: Iterable[str]) -> str:

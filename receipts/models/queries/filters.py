@@ -86,6 +86,10 @@ class RunFilter(Struct, frozen=True):
         return RunFilter(values, self.text, self.since, self.until)
 
     @property
+    def days(self) -> tuple[date, date]:
+        return self.since or date.min, self.until or date.max
+
+    @property
     def is_whole_days(self) -> bool:
         """Whether it chooses by days alone, which the daily totals can answer."""
         exact_times = isinstance(self.since, datetime) or isinstance(self.until, datetime)
@@ -103,10 +107,10 @@ class RunFilter(Struct, frozen=True):
     def period(self, zone: ZoneInfo) -> Q:
         condition = Q()
         if self.since:
-            condition &= Q(started_at__gte=_start_of(self.since, zone))
+            condition &= Q(started_at__gte=start_of(self.since, zone))
         if self.until:
             end = self.until if isinstance(self.until, datetime) else self.until + timedelta(days=1)
-            condition &= Q(started_at__lt=_start_of(end, zone))
+            condition &= Q(started_at__lt=start_of(end, zone))
         return condition
 
     def condition(self) -> Q:
@@ -126,7 +130,7 @@ class RunFilter(Struct, frozen=True):
         if self.text:
             words = " & ".join(f"'{word}'" for word in words_in(self.text)[:20])
             ids = " | ".join(f"'{value_term(name, self.text)}'" for name in ("id", "conversation"))
-            condition &= _matching(f"({words}) | {ids}" if words else ids) | Q(run_id=self.text)
+            condition &= matching(f"({words}) | {ids}" if words else ids) | Q(run_id=self.text)
         return condition
 
 
@@ -136,14 +140,14 @@ def shown_value(value: str) -> str:
 
 
 def _any_of(name: str, chosen: list[str]) -> Q:
-    stated = _matching(" | ".join(f"'{value_term(name, value)}'" for value in chosen))
+    stated = matching(" | ".join(f"'{value_term(name, value)}'" for value in chosen))
     if NONE not in chosen:
         return stated
     field = TERM_FILTERS[name]
     return stated | Q(**{field: [] if field in ("findings", "causes", "tools") else None})
 
 
-def _matching(query: str) -> Q:
+def matching(query: str) -> Q:
     return Q(terms__matches=Value(query))
 
 
@@ -160,5 +164,5 @@ def _moment(query: MultiValueDict[str, Any], name: str, zone: ZoneInfo) -> date 
     return moment.replace(tzinfo=moment.tzinfo or zone) if isinstance(moment, datetime) else moment
 
 
-def _start_of(moment: date | datetime, zone: ZoneInfo) -> datetime:
+def start_of(moment: date | datetime, zone: ZoneInfo) -> datetime:
     return (moment if isinstance(moment, datetime) else datetime.combine(moment, time.min, zone)).astimezone(UTC)

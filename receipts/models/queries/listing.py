@@ -10,6 +10,7 @@ from receipts.client.run_ids import from_path, to_path
 from receipts.evidence.receipt import Receipt
 from receipts.models import JudgedRun, Project, StoredReceipt
 from receipts.models.queries.filters import FilterError, RunFilter
+from receipts.models.queries.stretches import first_runs
 from receipts.models.totals import settled_sequence
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -35,13 +36,13 @@ def cursor_of(run: JudgedRun) -> str:
 
 def page_of(project: Project, chosen: RunFilter, cursor: str = "", limit: int = 50, newer: bool = False) -> Page:
     """The runs after a cursor, newest first; with `newer`, those before it, nearest first."""
-    runs = runs_of(project, chosen).order_by(*(("started_at", "run_id") if newer else ("-started_at", "-run_id")))
+    runs, started_at = runs_of(project, chosen), None
     if cursor:
         started_at, run_id = _place_of(cursor)
         side = "gt" if newer else "lt"
         past = Q(**{f"started_at__{side}": started_at}) | Q(**{f"run_id__{side}": run_id})
         runs = runs.filter(past, **{f"started_at__{side}e": started_at})
-    found = list(runs[: limit + 1])
+    found = first_runs(project, chosen, runs, limit + 1, started_at, newer)
     return Page(found[:limit], cursor_of(found[limit - 1]) if len(found) > limit else None)
 
 

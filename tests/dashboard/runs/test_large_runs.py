@@ -40,8 +40,8 @@ def follow(client, page, button, rows):
     ("path", "queries"),
     [
         ("/runs/", 6),
-        ("/runs/?verdict=unbacked&agent=mailer", 8),
-        ("/runs/r0/", 13),
+        ("/runs/?verdict=unbacked&agent=mailer", 12),
+        ("/runs/r0/", 14),
         ("/runs/r0/evidence/", 5),
         ("/runs/r0/compare/?with=r1", 10),
         ("/conversations/chat/", 4),
