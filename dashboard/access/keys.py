@@ -32,8 +32,8 @@ def keys(request: ProjectRequest) -> HttpResponse:
     return render(request, "access/keys.html", {"form": form, "secret": secret, "keys": listed})
 
 
-@require_POST
 @admin_only
+@require_POST
 def revoke_key(request: ProjectRequest, key_id: int) -> HttpResponse:
     key = get_object_or_404(request.project.keys, pk=key_id)
     key.revoked_at = key.revoked_at or datetime.now(UTC)

@@ -55,8 +55,8 @@ def members(request: ProjectRequest) -> HttpResponse:
     return render(request, "access/members.html", {"form": form, "memberships": listed})
 
 
-@require_POST
 @admin_only
+@require_POST
 def remove_member(request: ProjectRequest, membership_id: int) -> HttpResponse:
     # Nobody removes themselves, so a project keeps an admin.
     membership = get_object_or_404(request.project.memberships.exclude(user_id=request.user.pk), pk=membership_id)

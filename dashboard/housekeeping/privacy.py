@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 
 from dashboard.access.projects import ProjectRequest, admin_only
 from dashboard.links import link
+from ingest.models import SetAside
 from ingest.privacy.erasure import erase_conversation, erase_run
 from ingest.privacy.secrets import PatternError, compile_patterns
 from receipts.models.queries.listing import find_run
@@ -57,11 +58,12 @@ def privacy(request: ProjectRequest) -> HttpResponse:
 @admin_only
 def erase(request: ProjectRequest, run_id: str) -> HttpResponse:
     run = find_run(request.project, run_id)
-    if run is None:
+    set_aside = SetAside.objects.filter(project=request.project)
+    if run is None and ("\0" in run_id or not set_aside.filter(run_id=run_id).exists()):
         raise Http404("There is no such run.")
     if request.method != "POST":
-        return render(request, "housekeeping/erase.html", {"run": run})
-    if request.POST.get("what") == "conversation" and run.conversation_id:
+        return render(request, "housekeeping/erase.html", {"run_id": run_id, "run": run})
+    if request.POST.get("what") == "conversation" and run and run.conversation_id:
         erased = erase_conversation(request.project, run.conversation_id)
     else:
         erased = erase_run(request.project, run_id)

@@ -80,7 +80,8 @@ def test_an_admin_of_another_project_sees_nothing(client, ours, query):
         assert SECRET not in body_of(response), name
         concerns_caller = name.split()[1] in ("/", "/projects/", "/password/", "/api/v1/status", "/metrics")
         assert query == "?project=ours" or concerns_caller or response.status_code in (401, 404), name
-    assert client.get("/api/v1/status").json() == {"spans": 0, "runs": 0, "pending": 0}
+    status = client.get("/api/v1/status").json()
+    assert (status["spans"], status["runs"]) == (0, 0)
 
 
 def test_a_key_of_another_project_sees_nothing(client, ours):

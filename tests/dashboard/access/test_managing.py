@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import F
 
 from dashboard.access.models import MOST_FOR_A_NAME, LoginAttempt
+from ingest.models import Chunk
 from receipts.models import JudgedRun, Key, Membership, Project
 from tests.support.stored import agent_run, send
 
@@ -93,3 +94,12 @@ def test_the_health_page_names_what_was_refused_or_set_aside(client, project, se
     page = client.get("/settings/ingest/").text
     assert "not an OTLP protobuf" in page
     assert "It has more than 3 spans" in page
+
+
+def test_a_run_that_was_set_aside_can_be_erased(client, project, settings):
+    settings.RECEIPTS_MAX_RUN_SPANS = 3
+    spans = agent_run()
+    send(project, spans)
+    address = f"/runs/{spans[0].trace_id.hex()}/erase/"
+    assert (client.get(address).status_code, client.post(address).status_code) == (200, 302)
+    assert (client.get(address).status_code, Chunk.objects.count()) == (404, 0)
