@@ -1,5 +1,6 @@
 """What a worker process does: it judges, and it does the chores on the side."""
 
+import gc
 import logging
 import signal
 from threading import Event, Thread
@@ -20,6 +21,8 @@ def work(stop: Event) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         # From a thread, because the handler may interrupt this one while it holds the event's lock.
         signal.signal(number, lambda *_: Thread(target=stop.set).start())
+    # A batch holds its objects until it ends, so frequent collections would find nothing.
+    gc.set_threshold(50_000)
     chores = Thread(target=run_chores, args=[stop], name="chores", daemon=True)
     chores.start()
     while not stop.is_set():
