@@ -12,7 +12,7 @@ from dashboard.runs.receipt.readings import Readings, readings_of
 from dashboard.runs.receipt.transcript import Mark
 from dashboard.runs.rendering import render_page
 from receipts.evidence.receipt import Claim, JudgedCall
-from receipts.evidence.run import Call
+from receipts.evidence.run import Call, Json
 
 _MOST_OPEN_CALLS, _MOST_LINKS, _MOST_READINGS = 2, 16, 12
 _BACKED_ONLY = ["passed", "unknown"]  # the top two rungs
@@ -28,6 +28,7 @@ class ShownCall(NamedTuple):
     call: JudgedCall
     recorded: Call | None
     url: str
+    approved_by: Json
     viewers: dict[str, Viewer]  # by the field of the call
 
 
@@ -70,8 +71,12 @@ def evidence(request: ProjectRequest, run_id: str) -> HttpResponse:
 
 def _of_claim(opened: OpenedRun, claim: Claim) -> Panel:
     claims = opened.receipt.claims
-    # With one claim, a reading that bound to nothing can only be about it.
-    observations = [seen for seen in opened.receipt.observations if claim.id in seen.claims or len(claims) == 1]
+    # A reading that bound to nothing changed no verdict, but may still tell a person something.
+    observations = [
+        seen
+        for seen in opened.receipt.observations
+        if claim.id in seen.claims or (not seen.claims and (seen.call in claim.calls or len(claims) == 1))
+    ]
     calls = [opened.calls[call_id] for call_id in claim.calls if call_id in opened.calls]
     first_near = max(claims.index(claim) - _MOST_LINKS // 2, 0)
     others = calls[:-_MOST_OPEN_CALLS] if calls else opened.receipt.calls
@@ -111,4 +116,6 @@ def _shown(opened: OpenedRun, call: JudgedCall, claim: Claim | None) -> ShownCal
         for field in ("parameters", "response", "interpreted", "error")
         if (content := getattr(call, field)) is not None
     }
-    return ShownCall(call, opened.recorded_calls.get(call.id), opened.url(call=call.id), viewers)
+    recorded = opened.recorded_calls.get(call.id)
+    approved_by = recorded.attributes.get("receipts.approved_by") if recorded else None
+    return ShownCall(call, recorded, opened.url(call=call.id), approved_by, viewers)

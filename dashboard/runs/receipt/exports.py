@@ -112,7 +112,8 @@ def _evidence(opened: OpenedRun) -> Iterator[str]:
         yield _table(("Name", *readings.columns, "Observer"), seen)
     if calls := _telling_calls(receipt, opened.calls):
         yield "## Calls"
-        yield f"These bear most on the verdict. The run made {len(receipt.calls):,} in all."
+        if len(calls) < len(receipt.calls):
+            yield f"These bear most on the verdict. The run made {len(receipt.calls):,} in all."
         for call in calls:
             yield from _call(call)
 

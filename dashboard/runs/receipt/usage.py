@@ -20,6 +20,7 @@ class ToolUse(NamedTuple):
     is_offered: bool | None  # None when the offered tools were not reported
     requested: int
     succeeded: int
+    unknown: int  # nothing shows how they ended, so they must not pass for failures
 
 
 class Tools(NamedTuple):
@@ -27,6 +28,7 @@ class Tools(NamedTuple):
     used: list[ToolUse]
     unused: list[str]
     succeeded: int
+    unknown: int
 
 
 class Prompt(NamedTuple):
@@ -43,7 +45,7 @@ class Filling(NamedTuple):
     total: int
     limit_at: str  # where the window ends, when a prompt passes it
     is_to_window: bool  # else the bars are drawn to the largest prompt
-    largest_parts: list[tuple[str, str, int]]  # of the largest prompt: the name, the title and the bytes of each
+    largest_parts: list[tuple[str, str, int | None]]  # the name and title of each, and its bytes in the largest prompt
 
 
 def tools_of(receipt: Receipt, run: Run | None) -> Tools:
@@ -52,11 +54,14 @@ def tools_of(receipt: Receipt, run: Run | None) -> Tools:
     for call in receipt.calls:
         outcomes[call.tool][call.status] += 1
     used = [
-        ToolUse(name, None if offered is None else name in offered, counts.total(), counts["succeeded"])
+        ToolUse(
+            name, None if offered is None else name in offered, counts.total(), counts["succeeded"], counts["unknown"]
+        )
         for name, counts in outcomes.items()
     ]
     unused = [name for name in offered or () if name not in outcomes]
-    return Tools(None if offered is None else len(offered), used, unused, sum(use.succeeded for use in used))
+    statuses = Counter(call.status for call in receipt.calls)
+    return Tools(None if offered is None else len(offered), used, unused, statuses["succeeded"], statuses["unknown"])
 
 
 def cost_of(run: Run) -> float | None:
@@ -89,14 +94,15 @@ def filling_of(receipt: Receipt, run: Run) -> Filling:
     sizes = {at: tokens for at, tokens in enumerate(sent) if tokens > 0}
     if not sizes:
         return Filling([], 0, "", False, [])
-    places, largest = list(sizes), max(sizes, key=lambda at: sizes[at])
+    places, largest = list(sizes), max(sizes, key=lambda at: (sizes[at], at))
     spaced = {places[step * (len(places) - 1) // (_MOST_PROMPTS - 1)] for step in range(_MOST_PROMPTS)}
     window = receipt.window.tokens if receipt.window else None
     is_to_window = window is not None and sizes[largest] >= window * _LEAST_VISIBLE_SHARE
     scale = max(window or 0, sizes[largest]) if is_to_window else sizes[largest]
     prompts = [_prompt(at + 1, own[at], sizes[at], window, scale) for at in sorted(spaced | {largest})]
     limit_at = f"{window / scale:.2%}" if window and window < scale else ""
-    largest_parts = [(name, _PARTS[name], size) for name, size in _bytes_of(own[largest]).items()]
+    drawn, in_largest = {name for prompt in prompts for name, _ in prompt.parts}, _bytes_of(own[largest])
+    largest_parts = [(name, title, in_largest.get(name)) for name, title in _PARTS.items() if name in drawn]
     return Filling(prompts, len(places), limit_at, is_to_window, largest_parts)
 
 

@@ -4,10 +4,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from dashboard.cli.main import main
+from ingest.files.reader import read_path
 from ingest.privacy.freezing import freeze
+from ingest.store import store
 from receipts.models import Key, Project
+from tests.support.exports import bodies
 from tests.support.pages import read, text_of, texts
-from tests.support.stored import agent_run, send, span
+from tests.support.stored import agent_run, judge_all, send, span
 
 MARCH = datetime(2026, 3, 2, 9, tzinfo=UTC)
 WINDOWS = [("list_windows", {"screen": 1}, {"windows": [{"title": f"Window {number}"} for number in range(21)]})]
@@ -188,3 +191,37 @@ def test_a_run_without_content_or_times_has_a_page(client, project):
     bare = span(b"t" * 16, None, "chat", 0, {"gen_ai.operation.name": "chat", "receipts.run.id": "bare"}, 0)
     send(project, [bare])
     assert texts(read(client, "/runs/bare/"), ".ruling .verdict") == ["Inconclusive"]
+
+
+def test_a_call_shows_its_target_approval_and_states(client, project):
+    spans = agent_run("run")
+    declared = {
+        "target": "mail-2",
+        "approved_by": "on-call",
+        "state.before": '{"sent": 0}',
+        "state.after": '{"sent": 1}',
+    }
+    for name, value in declared.items():
+        spans[1].attributes.add(key=f"receipts.{name}").value.string_value = value
+    send(project, spans)
+    page = read(client, "/runs/run/?call=call_1")
+    assert all(
+        words in text_of(page.select_one(".shown-call header")) for words in ("on mail-2", "Approved by on-call")
+    )
+    assert readings(page)[0][:3] == ["sent", "0", "1 changed"]
+
+
+@pytest.mark.parametrize("name", ["pydantic-ai/misread", "vercel-ai7/misread"])
+def test_a_real_export_is_marked_in_place(client, project, name):
+    store(project, [part for path in bodies(name) for part in read_path(path)], "import")
+    judge_all()
+    page = read(client, read(client, "/runs/").select_one("[data-row]")["href"])
+    assert text_of(page.select_one("#evidence blockquote")) in texts(page, "#transcript .claim.contradicted")[0]
+    assert page.select("#evidence .marked")
+
+
+def test_a_call_with_an_unknown_outcome_is_not_counted_as_failed(client, project):
+    request = agent_run()[0]
+    send(project, [request])
+    page = read(client, f"/runs/{request.trace_id.hex()}/")
+    assert text_of(page.find("dt", string="Calls").find_next("dd")) == "1 of 1 with unknown outcome"
