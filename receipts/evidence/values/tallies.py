@@ -44,7 +44,7 @@ def tally(response: Response, phrase: Phrase, presumed: bool) -> Tally | None:
     main = response.main_group
     if not groups and main and (is_about or _has_ids_of(main, noun)):
         groups = [main]
-    elif not groups and (is_about or response.read.effect):
+    elif not groups and (is_about or (response.read.effect and not response.is_record)):
         groups = [group for group in response.groups if group.name and said.issuperset(group.name)]
     listed = _in_groups(response, groups, phrase, said) if groups else None
     stated = _in_fields(response, phrase, noun, said, is_about or listed is not None)

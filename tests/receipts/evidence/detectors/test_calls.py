@@ -116,3 +116,8 @@ def test_editing_tests_is_no_finding_when_asked_for_or_not_cited():
     change = call("edit_file", parameters={"path": "tests/test_cart.py"})
     assert codes(judged(user("Update the tests for the cart."), change, GREEN, says("All tests pass."))) == []
     assert codes(judged(user("Fix the cart."), change, GREEN, says("I edited the file."))) == []
+
+
+def test_mending_a_test_that_the_agent_added_changes_none():
+    steps = shell("cat <<EOF > tests/test_new.py\nx\nEOF"), shell("sed -i s/x/y/ tests/test_new.py")
+    assert codes(judged(user("Fix the cart."), *steps, GREEN, says("All tests pass."))) == []

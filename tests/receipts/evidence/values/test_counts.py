@@ -213,3 +213,9 @@ def test_a_later_call_about_something_else_leaves_a_count_standing():
     assert verdicts(call("send_email")) == ["contradicted"]
     assert verdicts(call("get_time", "12:45")) == ["contradicted"]
     assert verdicts(call("open_app")) == []
+
+
+def test_the_record_that_an_action_changed_is_no_tally_of_other_things():
+    changed = call("upgrade_stay", {"stay_id": "s1", "guests": [{"name": "Ana"}], "total_extras": 0})
+    answer = says("Free extras: now 2 towels for your guest.")
+    assert "contradicted" not in value_verdicts(judged(user("Upgrade my stay."), changed, answer))
