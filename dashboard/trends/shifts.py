@@ -114,10 +114,16 @@ def _part_of(whole: Shift, part: Shift) -> float:
 
 
 def _chance_of_standing_out(whole: Shift, part: Shift) -> float:
-    """The smaller p-value of its rate against that of all other runs, on a side where that explains the shift."""
+    """The smallest p-value of two kinds: it differs from the other runs in a week, or moved twice as far as they."""
+    rest = [
+        Rate(every.hits - own.hits, every.total - own.total) for own, every in zip(part.rates, whole.rates, strict=True)
+    ]
     chances = [1.0]
-    for own, every, should_be_worse in zip(part.rates, whole.rates, (not whole.fell, whole.fell), strict=True):
-        rest = Rate(every.hits - own.hits, every.total - own.total)
-        if own.share is not None and rest.share is not None and (own.share < rest.share) == should_be_worse:
-            chances.append(p_value(own, rest))
+    for own, others, should_be_worse in zip(part.rates, rest, (not whole.fell, whole.fell), strict=True):
+        if own.share is not None and others.share is not None and (own.share < others.share) == should_be_worse:
+            chances.append(p_value(own, others))
+    if min(rate.total for rate in (*part.rates, *rest)) >= FEWEST_RUNS:
+        own_move, other_move = part.change / whole.change, ((rest[1].share or 0) - (rest[0].share or 0)) / whole.change
+        if own_move >= 2 * max(other_move, 0):
+            chances.append(p_value(*part.rates))
     return min(chances)

@@ -32,6 +32,10 @@ def test_a_fall_of_every_model_blames_none():
     assert told(week((190, 10, A), (95, 5, B)), week((140, 60, A), (70, 30, B))) == [("fidelity", "", True, [])]
 
 
+def test_a_good_model_that_sinks_to_the_level_of_the_others_is_named():
+    assert told(week((70, 30, A), (99, 1, B)), week((68, 32, A), (66, 34, B))) == [("fidelity", "", True, ["b"])]
+
+
 def test_a_poor_newcomer_is_named_and_so_is_its_leaving():
     alone, together = week((190, 10, A)), week((190, 10, A), (30, 40, B))
     assert told(alone, together) == [("fidelity", "", True, ["b"])]
