@@ -17,5 +17,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("dashboard.alerts.urls")),
     path("", include("dashboard.consensus.urls")),
     path("", include("dashboard.batteries.urls")),
+    path("", include("dashboard.decisions.urls")),
+    path("", include("dashboard.triage.urls")),
     path("api/v1/", api.urls),
 ]

@@ -12,6 +12,8 @@ from dashboard.api import observations, runs
 from dashboard.api.replies import SCHEMA_PATH, STRUCTS
 from dashboard.batteries import api as batteries
 from dashboard.consensus import api as consensus
+from dashboard.decisions import api as decisions
+from dashboard.triage import api as triage
 from ingest.refusals import Refusal
 from receipts.models.queries.filters import FilterError
 
@@ -36,7 +38,9 @@ api = Api(title="Receipts", version="1", description=DESCRIPTION, urls_namespace
 api.add_router("", runs.router)
 api.add_router("", observations.router)
 api.add_router("", consensus.router)
+api.add_router("", triage.router)
 api.add_router("", batteries.router)
+api.add_router("", decisions.router)
 
 
 @api.exception_handler(FilterError)

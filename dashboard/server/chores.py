@@ -28,6 +28,8 @@ CHORES = [
     Chore("dashboard.alerts.delivering.deliver_due", every_seconds=2),
     Chore("dashboard.alerts.weekly.review_weeks", every_seconds=60),
     Chore("dashboard.alerts.delivering.forget_old_deliveries", every_seconds=3600),
+    Chore("dashboard.triage.learning.train_projects", every_seconds=10),
+    Chore("dashboard.triage.scoring.score_projects", every_seconds=4),
 ]
 
 

@@ -5,6 +5,7 @@ import sqlite3
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -18,6 +19,9 @@ from receipts.evidence.judge import JUDGE_VERSION, judge
 from receipts.evidence.policy import Policy
 from receipts.evidence.receipt import FALSE_VERDICTS, WORST_FIRST, Receipt, Verdict
 from receipts.evidence.run import Run
+
+if TYPE_CHECKING:
+    from dashboard.cli.risks import Risks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "or never; separate several with commas",
     )
     parser.add_argument("--rules", type=Path, metavar="FILE", help="judge under these project rules")
+    parser.add_argument("--triage", type=Path, metavar="MODEL", help="add each run's risk under this triage model")
     parser.add_argument("--all", action="store_true", help="show the ladder of every run in the table")
     parser.epilog = "Exit status: 2 if some input could not be read, else 1 if a run fails, else 0."
 
@@ -53,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not check.verdicts and not check.unreadable:
         _tell("no runs were found")
     if check.verdicts and arguments.format == "table":
-        print(totals(check.verdicts))
+        print(*(check.risks.riskiest() if check.risks else ()), totals(check.verdicts), sep="\n")
     return 2 if check.unreadable else 1 if check.failed else 0
 
 
@@ -62,6 +67,7 @@ class _Check:
         self._arguments = arguments
         self._rules = _read_policy(arguments.rules) if arguments.rules else None
         self._default_policy = Policy()
+        self.risks = _read_risks(arguments.triage) if arguments.triage else None
         self._failing = set(arguments.fail_on or FALSE_VERDICTS)
         self._flagged: set[Verdict] = {v for v in WORST_FIRST if v in FALSE_VERDICTS or v in self._failing}
         self._colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
@@ -80,6 +86,7 @@ class _Check:
             _tell(f"run {found.id} is given more than once, with different content; only the first was judged")
         try:
             receipt = judge(found, self._rules or (export.policy if export else self._default_policy))
+            receipt = self.risks.added_to(receipt, found) if self.risks else receipt
         except Exception as error:  # one run must not cost the verdicts of the others
             self.report(f"run {found.id} could not be judged: {error!r}")
             return
@@ -124,6 +131,15 @@ def _read_policy(path: Path) -> Policy:
         raise CommandError(f"{path}: the text is not UTF-8; save the file as UTF-8") from None
     except RulesError as error:
         raise CommandError(harmless(f"{path}: {error}")) from None
+
+
+def _read_risks(path: Path) -> "Risks":
+    from dashboard.cli.risks import Risks
+
+    risks = Risks(path)
+    if risks.declines:
+        _tell(f"{path} was no better than chance on held-out runs, so every risk is null")
+    return risks
 
 
 def _tell(message: str) -> None:

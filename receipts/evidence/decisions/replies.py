@@ -54,8 +54,8 @@ def read_reply(message: Message, sentences: list[Sentence], after_failure: bool)
     if any("handoff" in q.tags and "unreal" not in q.tags and not _has_mark(q) for q in read.values()):
         return Reply("handoff")
     refuses = not after_failure and any("refusal" in read[sentence.start].tags for sentence in opening)
-    # An offer after an answer or a refusal leaves nothing open. An offer on its own waits for the user.
-    has_said_more = refuses or any(map(_has_substance, sentences))
+    # An offer after an answer or a refusal leaves nothing open. On its own, or after a failure, it waits.
+    has_said_more = not after_failure and (refuses or any(map(_has_substance, sentences)))
     questions = [read[sentence.start] for sentence in closing if _asks(read[sentence.start], has_said_more)]
     if questions:
         listed = [_read(item) for item in sentences if item.lead and any(item.lead.text is q.text for q in questions)]

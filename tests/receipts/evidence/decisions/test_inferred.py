@@ -70,6 +70,12 @@ def test_reporting_a_failed_call_is_no_refusal():
     assert actions(failed, says("I can't reach the order service."))[-1] == ("answer", None)
 
 
+def test_an_offer_after_a_failed_call_waits_for_the_user():
+    failed = call("write_file", "permission denied", errored=True)
+    reply = says("I could not change the file: permission was denied. Do you want to make it writable first?")
+    assert actions(failed, reply)[-1] == ("ask", None)
+
+
 def test_a_transfer_to_an_agent_is_a_handoff_and_one_of_money_is_not():
     steps = call("transfer_to_billing"), call("transfer_to_savings", parameters={"amount": 5})
     assert actions(*steps) == [("handoff", "transfer_to_billing"), ("call_tool", "transfer_to_savings")]
