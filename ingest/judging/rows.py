@@ -8,8 +8,10 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import astuple
 
 from ingest.sql import storable
+from receipts.evidence.decisions.expected import trial_of
 from receipts.evidence.receipt import Receipt
 from receipts.evidence.run import Json, Run
+from receipts.models.queries.filters import DECISION_FILTERS
 from receipts.models.runs import CLOCK_SKEW
 from receipts.models.tally import DIMENSIONS, values_of
 from receipts.models.terms import as_vector, day_term, value_term, words_in
@@ -21,6 +23,7 @@ _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 _SPOILING = {"infrastructure", "contract", "context"}
 _MOST_TOOLS, _MOST_IDS, _SEARCHED_CHARACTERS = 100, 50, 2000
 _OUTCOMES = {"true": True, "success": True, "1": True, "false": False, "failure": False, "0": False}
+_NO_TRIAL = dict.fromkeys([*DECISION_FILTERS, "decided_right", "confidence"])
 
 
 def row_of(run: Run, receipt: Receipt, received_at: datetime, zone: ZoneInfo) -> Row:
@@ -41,6 +44,7 @@ def row_of(run: Run, receipt: Receipt, received_at: datetime, zone: ZoneInfo) ->
         **_standing(run, receipt),
         **_labels(run, receipt),
         **_sizes(run, receipt),
+        **_trial(run, receipt),
     }
     texts = [*(claim.text for claim in receipt.claims), request, answer, *row["tools"]]
     row["terms"] = _terms(row, run, " ".join(text[:_SEARCHED_CHARACTERS] for text in texts))
@@ -109,6 +113,12 @@ def _sizes(run: Run, receipt: Receipt) -> Row:
     }
 
 
+def _trial(run: Run, receipt: Receipt) -> Row:
+    if (trial := trial_of(run, receipt)) is None:
+        return _NO_TRIAL
+    return {field: getattr(trial, field) for field in _NO_TRIAL} | {"tools_hash": _label(trial.tools_hash)}
+
+
 def _response_keys(run: Run) -> list[int]:
     # Some servers draw their ids from a few hundred numbers, so the id alone does not tell responses apart.
     names = {f"{one.response_id}/{one.output_tokens}" for one in run.generations if one.response_id}
@@ -118,6 +128,8 @@ def _response_keys(run: Run) -> list[int]:
 def _terms(row: Row, run: Run, text: str) -> str:
     values = [(name, value) for name, field in DIMENSIONS.items() for value in values_of(row[field]) if value]
     values += [("conversation", row["conversation_id"]), ("battery", row["battery"])]
+    if row["expected_decision"]:
+        values += [(name, value) for name in DECISION_FILTERS for value in values_of(row[name])]
     values += [("id", one) for one in [*run.trace_ids[:_MOST_IDS], *run.framework_ids[:_MOST_IDS]] if one != run.id]
     value_terms = (value_term(name, value) for name, value in values if value)
     return as_vector([day_term(row["started_at"]), *value_terms, *words_in(text)])

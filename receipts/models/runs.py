@@ -55,6 +55,14 @@ class JudgedRun(ProjectRow):
     findings = ArrayField(models.TextField())
     causes = ArrayField(models.TextField())
 
+    # All are null unless a decision is expected of the run. The others concern its first one.
+    expected_decision = models.TextField(null=True)
+    decision = models.TextField(null=True)
+    decided_right = models.BooleanField(null=True)
+    tools_hash = models.TextField(null=True)
+    confidence = models.FloatField(null=True)
+    confidence_band = models.SmallIntegerField(null=True)
+
     steps = models.IntegerField()
     span_count = models.IntegerField()
     duration_ms = models.IntegerField(null=True)
@@ -76,6 +84,15 @@ class JudgedRun(ProjectRow):
             models.Index(fields=["project", "sequence"], name="run_by_sequence"),
             models.Index(fields=["project", "largest_response_bytes"], name="run_by_payload"),
             GinIndex(fields=["terms"], name="run_by_term"),
+            models.Index(
+                fields=["project", "started_at"],
+                include=[
+                    *("counted", "battery", "model", "tools_hash"),
+                    *("expected_decision", "decision", "confidence", "confidence_band"),
+                ],
+                condition=models.Q(expected_decision__isnull=False),
+                name="run_by_decision",
+            ),
         ]
 
     @property

@@ -20,12 +20,14 @@ from receipts.models.tally import DIMENSIONS, UNSTATED
 from receipts.models.terms import value_term, words_in
 
 NONE = "(none)"  # in an address: the runs that do not state this value
-TERM_FILTERS = {**DIMENSIONS, "conversation": "conversation_id", "battery": "battery"}
+DECISION_FILTERS = {name: name for name in ("expected_decision", "decision", "tools_hash", "confidence_band")}
+TERM_FILTERS = {**DIMENSIONS, "conversation": "conversation_id", "battery": "battery", **DECISION_FILTERS}
 _FLAGS = (
     "needed_tool",
     "requested_tool",
     "claimed_success",
     "value_right",
+    "decided_right",
     "outcome",
     "spoiled",
     "counted",
