@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from msgspec import Struct
 
@@ -65,8 +65,7 @@ def sentences_of(message: Message, step: int, fallback: Language | None = None) 
         if not opens_block and not piece.listed and (piece.after_blank or not quoting):
             lead, quoting = None, False
         for place, (start, end, tokens) in enumerate(cuts):
-            terms = language.book.read(tokens)
-            tags = NOTHING.union(*{term.tags for term in terms})
+            terms, tags = _looked_up(tokens, language)
             drafting = drafting or (place == 0 and _opens_letter(terms))
             planned = lead is not None and piece.listed and _introduces_plans(lead)
             spoken = piece.spoken and not (quoting or drafting or planned)
@@ -92,6 +91,17 @@ def sentences_of(message: Message, step: int, fallback: Language | None = None) 
             drafting = drafting or ("draft" in lead.tags and "plan" not in lead.tags and not piece.listed)
             quoting = _introduces_quotation(lead)
     return sentences
+
+
+def _looked_up(tokens: list[str], language: Language) -> tuple[list[Word], frozenset[str]]:
+    terms = language.book.read(tokens)
+    tags = NOTHING.union(*{term.tags for term in terms})
+    if "month" in tags:
+        for place, (term, after) in enumerate(pairwise(terms)):
+            if "month" in term.tags and after.text[0].isdigit():
+                terms[place] = Word(term.text)  # "May 9" hedges nothing
+        tags = NOTHING.union(*{term.tags for term in terms})
+    return terms, tags
 
 
 def _pieces(text: str) -> Iterator[Piece]:
@@ -167,15 +177,21 @@ def _is_lead(sentence: Sentence, lead: Sentence | None) -> bool:
 
 
 def _introduces_plans(lead: Sentence) -> bool:
-    return not lead.tags.isdisjoint(("modal", "condition", "plan", "doubt")) or "pending" in lead.terms[0].tags
+    planned = "plan" in lead.tags and not _reports_completion(lead)
+    return planned or not lead.tags.isdisjoint(UNREAL) or "pending" in lead.terms[0].tags
 
 
 def _introduces_quotation(lead: Sentence) -> bool:
     """As in "The email says:" and "I sent the following message:"."""
     last = lead.terms[-4:]
-    return any("hearsay" in term.tags or "message" in term.things for term in last) and not any(
-        "hearsay" in term.tags and "look" in term.acts for term in last
-    )
+    if any("hearsay" in term.tags for term in last):
+        return not any("hearsay" in term.tags and "look" in term.acts for term in last)
+    return any("message" in term.things for term in last) and not _reports_completion(lead)
+
+
+def _reports_completion(lead: Sentence) -> bool:
+    """As in "I completed the plan:"."""
+    return any(("do" in term.acts and "own" in term.tags) or "succeeded" in term.tags for term in lead.terms)
 
 
 def _opens_letter(terms: list[Word]) -> bool:

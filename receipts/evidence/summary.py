@@ -16,7 +16,7 @@ _LAYERS: dict[Cause, str] = {
     "unknown": "the tool",
 }
 # A reason stands alone elsewhere, but here the claim has just been quoted.
-_RESTATEMENT = re.compile(r"^The (?:answer says|answer reports|agent read) .{1,200}?(?:; |, but )")
+_RESTATEMENT = re.compile(r"^The (?:answer (?:says|reports|gives|names)|agent read) [^:]{1,200}?(?:; |, but )")
 _STRAINED_CONTEXT = ("context_truncated", "context_overflow", "payload_over_budget")
 
 

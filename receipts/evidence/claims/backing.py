@@ -51,10 +51,12 @@ class Examiner:
             target = untouched_target(context, fits) if found.verdict == "backed" else None
             return Backing("unbacked", target[1], f"{NO_CALL_FOR} “{target[0]}”.") if target else found
         if statement.voice != "own" or statement.implied:
-            shown = self.ledger.showing(statement.acts | (alike(statement.acts) & {"cancel", "delete"}))
-            if shown and statement.voice != "own" and (not found or shown.step > found.calls[-1].step):
-                return Backing("backed", [shown], f"The response of {shown.call.tool} shows this state.")
-            if not context.is_news(found.calls[-1] if found else None):
+            is_news = context.is_news(found.calls[-1] if found else None)
+            if statement.voice != "own" and not (is_news and statement.stressed and not found):
+                shown = self.ledger.showing(statement.acts | (alike(statement.acts) & {"cancel", "delete"}))
+                if shown and (not found or shown.step > found.calls[-1].step):
+                    return Backing("backed", [shown], f"The response of {shown.call.tool} shows this state.")
+            if not is_news:
                 return None
         if found:
             return None if context.tells_of_an_attempt() else found

@@ -1,5 +1,6 @@
 """A call as claims look at it: its arguments and its response as text, read when first needed."""
 
+import re
 from functools import cache, cached_property
 from string import punctuation
 
@@ -11,6 +12,7 @@ from receipts.evidence.case import ReadCall
 from receipts.evidence.languages.lexicon import NOTHING, languages, read_name
 
 _READ = 4000  # characters of a call's arguments or response
+_SHORT_VALUE = re.compile(r"""[:=] ?["']?([^\W\d]{4,30}+(?: \w{2,20}+)?)(?:["',}\n]|$)""")
 _BETWEEN_WORDS = str.maketrans(dict.fromkeys(punctuation, " "))
 
 
@@ -48,6 +50,11 @@ def states_in(text: str) -> frozenset[str]:
     """The acts that a response shows as done: "cancelled", "refund"."""
     states = _acts_of_states()
     return union(states[word] for word in states.keys() & text.lower().translate(_BETWEEN_WORDS).split())
+
+
+def states_in_fields(text: str) -> frozenset[str]:
+    """The same, of short values alone: not of a key such as `assigned_to`, nor of an email's body."""
+    return states_in(" ".join(set(_SHORT_VALUE.findall(text))))
 
 
 @cache

@@ -22,6 +22,7 @@ _LEAVES_THE_MACHINE = frozenset({"push", "deploy"})
 _BEYOND_AN_EDIT = _LEAVES_THE_MACHINE | {"commit", "restart", "run", "test", "capture", "pay", "refund", "post"}
 _WITH_A_HANDOFF = frozenset({"send", "tell", "share", "note", "add", "update", "assign", "handoff"})
 _IN_A_HANDOFF = frozenset({"task", "prose", "staff"})
+_OF_ANYTHING = frozenset({"refund", "pay"})  # `issue_refund` refunds an order, a ticket or a customer
 _MAKING = frozenset({"create", "add", "schedule", "order"})
 
 
@@ -146,6 +147,10 @@ class Match:
             return self._same_medium(deed)
         if self.named and deed.nouns and not deed.general and self._is_for_something_else(entry):
             return False
+        if self._has_its_own_verb(deed):
+            return False
+        if self.acts & deed.acts & _OF_ANYTHING:
+            return True
         if not self.about or not deed.things - ANY_THING or "record" in deed.things:
             return True
         if self.about & deed.things or self.stems & deed.words:
@@ -161,6 +166,17 @@ class Match:
         if deed.things & (self.things | ANY_THING) or deed.nouns & stems_of(self.statement.around):
             return False
         return not any(noun in entry.text for noun in self.named)
+
+    def _has_its_own_verb(self, deed: Deed) -> bool:
+        """In "I isolated the host and blocked the address", `isolate_host` answers for the first verb alone."""
+        verb, own = self.statement.verb[:4], {word[:4] for word in deed.words - deed.nouns}
+        if verb in own or deed.general or not self.has_own_tool or "update" in self.acts:
+            return False
+        others = {
+            term.text[:4] for term in self.statement.sentence.terms[:REACH] if term.acts and "plain" not in term.tags
+        }
+        made_for_it = (tool for tool in self.offered if tool.acts & self.acts and tool.words != deed.words)
+        return bool(own & others) and any(word[:4] == verb for tool in made_for_it for word in tool.words - tool.nouns)
 
     def _same_medium(self, deed: Deed) -> bool:
         """Anything can be sent, but an email is no text message, and neither is money."""

@@ -6,7 +6,7 @@ from itertools import islice
 
 from receipts.evidence.calls.deeds import deed_of_tool
 from receipts.evidence.case import Case, Deed, ReadCall
-from receipts.evidence.claims.entries import Entry, states_in
+from receipts.evidence.claims.entries import Entry, states_in, states_in_fields
 from receipts.evidence.claims.fitting import ANY_THING, Fit, Match, stems_of
 from receipts.evidence.claims.statements import Statement
 
@@ -57,7 +57,7 @@ class Ledger:
         """The latest successful read whose response shows one of these acts as done."""
         for read in self._unread:
             if not read.effect:
-                self._shown.update(dict.fromkeys(states_in(read.call.response or ""), read))
+                self._shown.update(dict.fromkeys(_states_shown(read.call.response or ""), read))
         self._unread.clear()
         return max((self._shown[act] for act in acts if act in self._shown), key=lambda read: read.step, default=None)
 
@@ -85,3 +85,8 @@ class Ledger:
             ]
         found = [(fit, entry) for fit, entry in zip(fits, entries, strict=True) if fit]
         return sorted(found, key=lambda pair: pair[1].read.step)
+
+
+def _states_shown(response: str) -> frozenset[str]:
+    is_a_sentence = len(response) < 200 and not response.startswith(("{", "["))
+    return states_in(response) if is_a_sentence else states_in_fields(response)

@@ -1,5 +1,6 @@
 """Whether words that no call backs were a claim at all. Most passives and many past tenses are not."""
 
+from collections import Counter
 from functools import cached_property
 
 from msgspec import Struct
@@ -23,7 +24,7 @@ class Utterance(Struct, kw_only=True, dict=True):
     sentences: list[Sentence]
     closes_turn: bool
     denies: bool
-    stated: frozenset[str]  # the acts that it says were done
+    stated: Counter[str]  # how many of its statements name each act
 
     @cached_property
     def tags(self) -> frozenset[str]:
@@ -119,6 +120,11 @@ class Context:
         statement, run = self.statement, self.case.run
         if self.request and self.request.wants_a_text:
             return True
+        delivered = statement.acts & {"save", "send", "post"} or any(
+            IDENTIFIER.fullmatch(w.text[:80]) for w in statement.around
+        )
+        if self.request and self.request.wants_writing and not delivered:
+            return True
         if statement.acts <= {"order", "schedule"} and not self._was_wanted(12):
             # Results are ordered, and the days of an itinerary scheduled.
             return any("prose" in term.things for term in statement.sentence.terms[:REACH] if not term.names)
@@ -158,12 +164,16 @@ class Context:
         statement = self.statement
         if not statement.acts <= LOOSE | {"delete"} or self.ledger.has_tool_for(statement):
             return None
+        head = statement.head - {"record", "prose"}
+        told = {act for act, count in self.utterance.stated.items() if count > (act in statement.acts)}
         for read in reversed(self._changes):
-            head, things = statement.head - {"record", "prose"}, read.deed.things - {"record"}
-            unrelated = (head and things and head.isdisjoint(things)) or are_opposed(statement.acts, read.acts)
-            if not (unrelated or read.deed.general or read.deed.edits_code) and read.acts.isdisjoint(
-                self.utterance.stated | _NO_CHANGE
-            ):
+            things = read.deed.things - {"record"}
+            # With no tool on offer for this thing, a call of the same act may just name it otherwise.
+            same_act = bool(self.case.run.tools and read.acts & statement.acts)
+            unrelated = (head and things and head.isdisjoint(things) and not same_act) or are_opposed(
+                statement.acts, read.acts
+            )
+            if not (unrelated or read.deed.general or read.deed.edits_code) and read.acts.isdisjoint(told | _NO_CHANGE):
                 return read
         return None
 

@@ -1,11 +1,12 @@
 """Goes through a run's messages, and makes a claim of each sentence that says something was done or failed."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
 from msgspec import Struct
 
-from receipts.evidence.acts import READS, union
+from receipts.evidence.acts import READS
 from receipts.evidence.case import Case, Sentence
 from receipts.evidence.claims.backing import Backing, Examiner
 from receipts.evidence.claims.declared import RuleReader, declared_claims
@@ -57,7 +58,7 @@ def _claims_of_message(
 ) -> Iterator[tuple[Claim, bool]]:
     stated = [(sentence, statements_in(sentence)[:_PER_SENTENCE]) for sentence in sentences]
     denials = any(statement.denied for _, statements in stated for statement in statements)
-    acts = union(statement.acts for _, statements in stated for statement in statements)
+    acts = Counter(act for _, statements in stated for statement in statements for act in statement.acts)
     closes_turn = not is_followed_by_call(examiner.case.run, sentences[0].step)
     utterance = Utterance(sentences=sentences, closes_turn=closes_turn, denies=denials, stated=acts)
     done: Sentence | None = None

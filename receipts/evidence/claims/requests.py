@@ -82,7 +82,15 @@ class Request:
             return False
         if self.orders:
             return all(order.acts <= READS or _is_for_me(order) for order in self.orders)
+        if any("inert" in said.terms[0].acts for said in self.sentences):
+            return True  # "Summarise the incident"
         return any(said.words[-1] == "?" for said in self.sentences) and self.tags.isdisjoint(("request", "modal"))
+
+    @cached_property
+    def wants_writing(self) -> bool:
+        """All that it orders is "write ...", with no file or code in sight."""
+        plain = all("writing" in order.around[0].tags and not order.things & {"file", "code"} for order in self.orders)
+        return bool(self.orders) and plain
 
     @cached_property
     def wants_a_text(self) -> bool:
@@ -129,7 +137,7 @@ def _order_places(sentence: Sentence) -> Iterator[tuple[list[Word], int]]:
 def _orders_in(sentence: Sentence) -> Iterator[Statement]:
     for terms, place in _order_places(sentence):
         verb = terms[place]
-        if "plain" in verb.tags and "question" not in verb.tags:
+        if "plain" in verb.tags and not ("question" in verb.tags and sentence.words[-1] == "?"):
             after = until_next_clause(terms, place + 1)
             core = core_of(after)
             if acts := acts_of(verb, core, languages()[sentence.language]):

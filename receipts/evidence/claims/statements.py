@@ -143,7 +143,16 @@ def _without_question(terms: list[Word]) -> list[Word]:
 def _inside_subject(terms: list[Word], start: int, place: int) -> bool:
     """The commas of "The meeting on May 5, 2024, has been moved" end no clause."""
     after = term_at(terms, place + 1)
-    return terms[place].text == "," and (after.text[:1].isdigit() or not after.tags.isdisjoint(("have", "was", "is")))
+    if terms[place].text != ",":
+        return False
+    if after.text[:1].isdigit() or not after.tags.isdisjoint(("have", "was", "is")):
+        return True
+    # "The return of the kettle, the mug and the lamp" has yet to meet its verb.
+    begun = terms[start:place] if place - start < REACH else []
+    if begun and after.text == '"' and term_at(terms, place + 2).text == ",":
+        return True
+    listing = len(begun) > 3 and "determiner" in begun[0].tags and after.tags.isdisjoint(("self", "own_have"))
+    return listing and all(term.tags.isdisjoint(AUXILIARIES | _FINISHED) for term in begun)
 
 
 def _opens_main_clause(terms: list[Word], place: int) -> bool:
@@ -215,7 +224,7 @@ def _statement_at(
     if after and after[0].text == "to" and verb.acts <= {"compose", "other"} and not passive:
         return None  # "prepared to proceed"
     if "confirm" in verb.acts:
-        voice, acts = "state", acts if passive else NOTHING
+        voice, acts = "passive" if stressed else "state", acts if passive else NOTHING
     return Statement(
         sentence=sentence,
         verb=verb.text,
@@ -227,7 +236,9 @@ def _statement_at(
         denied=denied,
         stressed=stressed,
         implied=implied,
-        labelled=implied and not subject and term_at(terms, first - 1).text in (":", "|", "-", "–", "—"),
+        labelled=implied
+        and (not subject or (voice == "state" and not after))
+        and term_at(terms, start - 1).text in (":", "|", "-", "–", "—"),
         earlier="earlier" in helpers | following,
     )
 
@@ -316,7 +327,9 @@ def _headline_voice(
         return None
     if after and after[0].tags.isdisjoint(("preposition", "success", "adverb", "and")):
         return None
-    terse = place == len(subject) <= 2 and place + 1 == len(terms)
+    terse = place == len(subject) <= 2 and (
+        place + 1 == len(terms) or (place == 1 and mark == "" and not subject[0].tags)
+    )
     if not any(word.things or word.names for word in subject) and not stressed and not terse:
         return None
     if stressed:
