@@ -9,7 +9,7 @@ from receipts.evidence.values.numbers import is_rounded
 from receipts.evidence.values.responses import Response, concepts
 from receipts.evidence.values.scene import Outcome, Scene
 from receipts.evidence.values.subsets import OVER, group_sizes, is_over
-from receipts.evidence.values.tallies import Tally, tally
+from receipts.evidence.values.tallies import Tally
 from receipts.evidence.values.untallied import failed_calls, hold_untallied
 from receipts.evidence.values.vocabulary import concept, concepts_of_all, words_of_all
 
@@ -109,7 +109,7 @@ def _tallies(phrase: Phrase, count: Count, scene: Scene, presumed: bool) -> list
                 for later in found
             )
         )
-        if not is_stale and (counted := tally(response, phrase, presumed)):
+        if not is_stale and (counted := scene.evidence.tally(response, phrase, presumed)):
             found.append(counted)
     return found
 

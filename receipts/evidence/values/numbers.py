@@ -76,7 +76,7 @@ def rounds_to(actual: float, claimed: float) -> bool:
     if math.isclose(actual, claimed, abs_tol=1e-9):
         return True
     decimals = len(f"{claimed:.6f}".rstrip("0").partition(".")[2])
-    return abs(actual - claimed) < 10**-decimals * (1 if abs(actual) > abs(claimed) else 0.5001) - 1e-9
+    return abs(actual - claimed) < 10.0**-decimals * (1 if abs(actual) > abs(claimed) else 0.5001) - 1e-9
 
 
 def is_rounded(actual: float, claimed: float) -> bool:

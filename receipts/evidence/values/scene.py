@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -15,6 +15,7 @@ from receipts.evidence.run import Json, Message
 from receipts.evidence.values.mentions import Phrase, asked_phrase, tokens_of
 from receipts.evidence.values.numbers import numbers_in
 from receipts.evidence.values.responses import LONGEST_TEXT, Response
+from receipts.evidence.values.tallies import Tally, tally
 from receipts.evidence.values.vocabulary import concept, fold, name_concepts, words_of_all
 
 _CALLS_IN_VIEW = 40
@@ -52,7 +53,16 @@ class Evidence:
         self.provenance = Provenance(case.run)
         # Characters of responses that may still be read through. It keeps the time linear.
         self.allowance = _LEAST_ALLOWANCE + 3 * sum(len(response.raw) for response in self.responses)
+        self._tallies: dict[Hashable, Tally | None] = {}
         self._numbers: dict[int, frozenset[float]] = {}
+
+    def tally(self, response: Response, phrase: Phrase, presumed: bool) -> Tally | None:
+        """Kept, since a conversation speaks of the same things again and again."""
+        words = (phrase.noun, tuple(phrase.which), tuple(phrase.where), tuple(phrase.placed))
+        key = (response.read.step, words, phrase.negated, phrase.bound, presumed)
+        if key not in self._tallies:
+            self._tallies[key] = tally(response, phrase, presumed)
+        return self._tallies[key]
 
     def numbers_of(self, step: int, prompt: Message) -> frozenset[float]:
         if step not in self._numbers:

@@ -92,7 +92,6 @@ class _Table:
         self.months: set[str] = set()
         self.states: set[str] = set()
         self.size = len(items)
-        self.has_spent = any(is_over(item) or _is_used_up(item) for item in items)
         self.keys = {part for item in items[:20] for key, _ in _cells(item) for part in name_concepts(key)}
         for item in items:
             for key, value in _cells(item):
@@ -133,8 +132,10 @@ def _narrow(subset: Subset, table: _Table, word: str, restricts: bool, negated: 
         return
     elif is_neutral and not (meaning in table.within and meaning in concepts_of_all("state_like")):
         # Among items in several states, "open" may mean some of them.
-        is_mixed = len(table.states) > 1 or table.has_spent
-        subset.sure &= not (is_mixed and meaning in concepts_of_all("state_like"))
+        if meaning in concepts_of_all("state_like"):
+            subset.sure &= len(table.states) < 2 and not any(
+                is_over(item) or _is_used_up(item) for item in subset.items
+            )
         subset.sure &= word not in words_of_all("distinct") or not _has_repeats(subset.items)
     elif (holders := table.within.get(meaning)) is not None:
         if len(holders) < table.size:
