@@ -17,6 +17,7 @@ COMMANDS = {
     "verify": "probe the claims of new runs and post the observations",
     "mcp": "offer probes and receipts to an MCP client",
     "battery": "run test cases against an agent",
+    "decisions": "hold the decisions in files against the expected ones",
     "triage": "train a model that ranks runs for review",
     "admin": "create an administrator",
     "key": "create, list and revoke keys",

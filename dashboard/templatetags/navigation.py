@@ -18,6 +18,7 @@ SECTIONS = {
     "budgets": "Budgets",
     "review_queue": "Review",
     "batteries": "Batteries",
+    "decisions": "Decisions",
     "consensus": "Consensus",
     "settings": "Settings",
 }
