@@ -1,5 +1,5 @@
 import random
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -14,7 +14,7 @@ FILTERS = [
     RunFilter({"model": ["retired"]}),
     RunFilter({"model": ["retired", "small"], "verdict": ["unbacked"]}),
     RunFilter({"requested_tool": ["no"]}),
-    RunFilter({"task": ["(none)"]}, since=date.today() - timedelta(days=9)),
+    RunFilter({"task": ["(none)"]}, since=datetime.now(UTC).date() - timedelta(days=9)),
     RunFilter(text="email", until=datetime.now(UTC) - timedelta(days=3)),
 ]
 
