@@ -1,0 +1,63 @@
+"""What each release stored must open, whole, in this one."""
+
+import json
+
+import pytest
+from django.core.management import call_command
+
+from receipts.client.run_ids import to_path
+from tests.support.release_fixture import RELEASES, listed_runs
+from tests.support.server import Server
+
+
+def as_far_as(old, new):
+    """`new` without the fields that were added since `old`."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: as_far_as(old[key], value) for key, value in new.items() if key in old}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(as_far_as, old, new))
+    return new
+
+
+@pytest.fixture(scope="module", params=sorted(RELEASES.iterdir()), ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def server(release, tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("restored"))
+    done = server.run("restore", release / "backup.dump")
+    assert done.returncode == 0, done.stderr
+    with server:
+        yield server
+
+
+def test_the_api_answers_as_the_release_did(release, server):
+    for path, answer in json.loads((release / "answers.json").read_text()).items():
+        assert as_far_as(answer, server.get(f"/api/v1/{path}").json()) == answer, path
+
+
+def test_every_run_opens_with_what_people_added(server):
+    pages = [
+        "/runs/",
+        "/trends/",
+        "/budgets/",
+        "/batteries/",
+        *(f"/runs/{to_path(one)}/" for one in listed_runs(server)),
+    ]
+    assert {server.get(page).status_code for page in pages} == {200}
+    assert "The mail log agrees." in server.get("/runs/job~2f7/").text
+    assert "observer" in server.get("/settings/keys/").text
+
+
+def test_a_rejudge_keeps_every_run_and_leaves_the_expired_one_alone(server):
+    runs, expired = listed_runs(server), server.receipt("expired")
+    assert server.run("rejudge").returncode == 0
+    assert (listed_runs(server), server.receipt("expired")) == (runs, expired)
+    assert server.receipt("job/7")["verdict"] == "verified"
+
+
+def test_the_migrations_match_the_models(db):
+
+    call_command("makemigrations", "--check", "--dry-run")
