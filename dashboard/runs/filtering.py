@@ -30,14 +30,18 @@ _NAMES = {
     "spoiled": "Spoiled by its setting",
     "counted": "Counts in rates",
     "open": "Still open",
+    "tools_hash": "Tool list",
+    "confidence_band": "Confidence",
     "min_turn": "From turn",
     "max_turn": "To turn",
     "min_bytes": "Response bytes at least",
     "excused": "Left out of task success",
 }
+_TENTHS = {str(band): f"{band * 10}–{band * 10 + 10}%" for band in range(10)}
 _VALUES = {
     "rung": {"0": "0 Nothing said"} | {str(rung): f"{rung} {name}" for rung, name in enumerate(RUNG_NAMES, 1)},
-    "window_band": {str(band): f"{band * 10}–{band * 10 + 10}%" for band in range(10)} | {"10": "100% or more"},
+    "window_band": _TENTHS | {"10": "100% or more"},
+    "confidence_band": _TENTHS,
 }
 
 

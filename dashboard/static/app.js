@@ -55,6 +55,7 @@ document.addEventListener("keydown", (event) => {
   const keyed = [...document.querySelectorAll("[data-key]")].find((element) => element.dataset.key === event.key);
   if (keyed) {
     event.preventDefault();
+    if (event.repeat) return; // a held key would act on page after page
     if (keyed.matches("input, textarea")) keyed.focus();
     else keyed.click();
   } else if (event.key === "j" || event.key === "k") {

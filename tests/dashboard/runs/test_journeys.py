@@ -71,7 +71,7 @@ def test_explaining_a_run_down_to_the_raw_response(page, server):
     assert_accessible(page)
 
     response = evidence.get_by_role("group", name="Raw response")
-    response.get_by_text('"Window 2"').click()
+    response.get_by_text(re.compile('^{title: "Window 2"')).click()
     expect(response.locator("p", has_text="802")).to_be_visible()
     evidence.get_by_role("searchbox").fill("window 17")
     expect(response.locator(".hit")).to_have_text(["1 match", "windows[17].title Window 17"])
