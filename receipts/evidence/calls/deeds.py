@@ -106,6 +106,14 @@ def _acts_of_name(words: list[Word]) -> frozenset[str]:
     sure = [word for word in verbs if not word.things and not word.names]
     first_reads = bool(words) and bool(words[0].acts & READS) and "plain" in words[0].tags
     last_reads = bool(words) and ("look" in words[-1].names or (bool(words[-1].acts) and words[-1].acts <= READS))
+    if (
+        len(words) > 1
+        and "do" in words[-2].acts
+        and last_reads
+        and "wrapper" in words[-2].tags
+        and "look" not in words[-1].names
+    ):
+        return words[-2].acts | words[-1].names  # `request_review` reviews nothing
     nouns = union(word.names for word in words if not verbs or word is not verbs[0])
     if words and words[0].tags & {"is", "have", "modal"}:
         return READS

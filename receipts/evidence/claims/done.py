@@ -67,6 +67,8 @@ def is_token(sentence: Sentence) -> bool:
 
 
 def backing_of_done(sentence: Sentence, examiner: Examiner, utterance: Utterance) -> Backing | None:
+    if utterance.names_a_fault:
+        return None
     requests = examiner.requests.before(sentence, 4)
     if requests and requests[0].reports_success:
         return None

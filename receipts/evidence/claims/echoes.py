@@ -19,7 +19,8 @@ def echoing(context: Context) -> list[tuple[Fit, Entry]] | None:
 
     def echoes(deed: Deed) -> bool:
         return bool(deed.effect or deed.opaque) and (
-            root[:5] in deed.words or root[:4] + "e" in deed.words or bool(nouns & deed.nouns)
+            any(word.startswith(root[:5]) and len(word) <= len(root) + 1 for word in deed.words)
+            or bool(nouns & deed.nouns)
         )
 
     named = [(Fit.DIRECT, entry) for entry in ledger.changes if echoes(entry.read.deed)]
@@ -56,5 +57,5 @@ def _was_asked(root: str, context: Context) -> bool:
 def _root(verb: str, language: str) -> str:
     """ "Pinned" as "pin", "disputed" as "disput"."""
     ending = next(filter(verb.endswith, languages()[language].past_endings), "")
-    root = unaccented(verb.removesuffix(ending))
+    root = unaccented(verb.removesuffix(ending)).removesuffix("i")  # "applied"
     return root[:-1] if len(root) > 3 and root[-1] == root[-2] and root[-1] not in "ls" else root

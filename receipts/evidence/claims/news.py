@@ -48,6 +48,7 @@ class Utterance(Struct, kw_only=True, dict=True):
 
     @cached_property
     def names_a_fault(self) -> bool:
+        """It goes on to say "but it failed"."""
         return any("contrast" in said.tags and faults_in(said.text[:1000]) for said in self.sentences)
 
     @cached_property

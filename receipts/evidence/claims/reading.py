@@ -64,6 +64,8 @@ def _claims_of_message(
     done: Sentence | None = None
     acted = False
     for sentence, statements in stated:
+        if not sentence.spoken:
+            continue
         affirmed = [statement for statement in statements if not statement.denied]
         held = [Held(backing) for backing in rules.backings(sentence)]
         if affirmed and not held:
