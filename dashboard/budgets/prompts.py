@@ -24,7 +24,7 @@ def prompt_rows(scope: Scope, runs: RunSet) -> list[PromptRow]:
     """Most runs first."""
     days = PromptTotal.objects.filter(project=scope.project, day__range=scope.days, runs__gt=0)
     rows = []
-    for model, number, *sizes in days.values_list("model").annotate(Sum("runs"), *map(Sum, PARTS)):
+    for model, number, *sizes in days.values_list("model").annotate(Sum("runs"), *[Sum(part) for part in PARTS]):
         if whole := sum(sizes):
             shares = {part: size / whole for part, size in zip(PARTS, sizes, strict=True)}
             href = runs.having("model", model).where({"prompt_recorded": "yes"}).href

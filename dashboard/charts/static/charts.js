@@ -76,7 +76,7 @@ function shareAxis(chart) {
   const [low, high] = [Math.min(...heights), Math.max(...heights)];
   // A wobble of a point or two must not fill the plot.
   const margin = Math.max(0.02, (SMALLEST_SPAN - (high - low)) / 2);
-  return { tickformat: ".0%", nticks: 5, range: [Math.max(-0.002, low - margin), Math.min(1.002, high + margin)] };
+  return { tickformat: ".0%", nticks: 6, range: [Math.max(-0.002, low - margin), Math.min(1.002, high + margin)] };
 }
 
 function bytesAxis(chart) {
@@ -87,9 +87,8 @@ function bytesAxis(chart) {
 
 function limitOf({ limit, limitName }) {
   if (!limit) return [];
-  const color = style("unbacked");
-  const label = { text: asText(limitName), textposition: "start", yanchor: "bottom", font: { color } };
-  return [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: Number(limit), y1: Number(limit), line: { color, width: 1, dash: "dash" }, label }];
+  const line = { color: style("contradicted"), width: 1 };
+  return [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: Number(limit), y1: Number(limit), line, name: asText(limitName), showlegend: true }];
 }
 
 function layoutOf(chart, width) {

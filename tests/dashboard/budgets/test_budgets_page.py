@@ -56,13 +56,13 @@ def test_sizes_stand_against_the_window_and_tokens_are_marked_as_estimates(clien
         largest,
         largest,
     ]
-    assert rows_in(page, "#tools")[2][2] == "100–4,000 tokens"
+    assert rows_in(page, "#tools")[1][2] == "100–4,000 tokens"
     assert words_of(page.select_one(".stat b")) == "1"
 
 
 def test_an_unknown_window_is_said_to_be_unknown_with_a_link_to_set_it(client, sized):
     page = page_of(client, "/budgets/", **SPRING)
-    assert rows_in(page, "#tools")[1][:3] == ["logs local:9b", "–", "Unknown Set it"]
+    assert rows_in(page, "#tools")[2][:3] == ["logs local:9b", "–", "Unknown Set it"]
     link = page.select_one(".notice.warning a")
     assert link.text == "local:9b"
     assert page_of(client, link["href"]).select('#windows input[value="local:9b"]')
