@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from dashboard.triage.models import Score, Triage, withdraw
 from dashboard.triage.scoring import is_busy
-from dashboard.triage.stored import LABEL_FIELDS, labels_of, model_of, runs_named
+from dashboard.triage.stored import labels_of, model_of, runs_named
 from receipts.evidence.wording import as_sentence
 from receipts.models import JudgedRun, Project, ProjectTotal, Review
 from receipts.models.totals import settled_sequence
@@ -58,7 +58,8 @@ def _train_if_worthwhile(project: Project, triage: Triage) -> None:
 
 def _labels(project: Project) -> dict[str, bool]:
     """Reviews are scarce, so they come before the latest runs with an outcome or an observation."""
-    runs = JudgedRun.objects.filter(project=project, frozen=False, open=False, counted=True).only(*LABEL_FIELDS)
+    runs = JudgedRun.objects.filter(project=project, frozen=False, open=False, counted=True)
+    runs = runs.only("run_id", "outcome", "verdict", "findings")
     if periods := [days for days in (project.keep_content_days, project.keep_runs_days) if days is not None]:
         # A model lasts only as long as its oldest run, so those about to expire are left out.
         kept_for = timedelta(days=min(periods))

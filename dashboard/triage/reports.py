@@ -7,11 +7,11 @@ from typing import Literal
 from msgspec import Struct
 
 from dashboard.triage.models import Triage
-from dashboard.triage.stored import LABEL_FIELDS, labels_of, model_of, runs_named
+from dashboard.triage.stored import labels_of, model_of, runs_named
 from receipts.evidence.run import Run
 from receipts.models import JudgedRun, Project
 from receipts.models.queries.filters import RunFilter
-from receipts.models.queries.listing import receipts_of, runs_of
+from receipts.models.queries.listing import page_of, receipts_of
 from receipts.triage.attempts import Group, attempt_of, group_attempts
 from receipts.triage.features import features_of
 from receipts.triage.model import Validation
@@ -53,8 +53,8 @@ def assessment_of(project: Project, run: Run | None) -> Assessment | None:
 
 
 def attempts_at(project: Project, task: str, including: JudgedRun | None = None) -> Attempts:
-    latest = runs_of(project, RunFilter({"task": [task]})).filter(open=False, frozen=False, counted=True)
-    judged = [*latest.only(*LABEL_FIELDS).order_by("-started_at")[:LATEST_ATTEMPTS], *filter(None, [including])]
+    latest = page_of(project, RunFilter({"task": [task]}), limit=LATEST_ATTEMPTS).runs
+    judged = [run for run in latest if run.counted and not run.open] + ([including] if including else [])
     labels, receipts = labels_of(project, judged), receipts_of(project, judged)
     attempts = (attempt_of(run, receipts[run.id], labels[run.id]) for run in runs_named(project, list(receipts)))
     return Attempts(task, group_attempts(filter(None, attempts)))

@@ -13,7 +13,6 @@ from receipts.models import JudgedRun, Project, Review
 from receipts.triage.labels import went_wrong
 from receipts.triage.model import Model, TriageError, decode_model
 
-LABEL_FIELDS = ("run_id", "outcome", "verdict", "findings")
 _BATCH = 20
 
 

@@ -60,7 +60,7 @@ def _case(request: ProjectRequest, judged: JudgedRun) -> dict[str, Any]:
         "run": judged,
         "receipt": receipt,
         "asked": asked[0] if asked else judged.request,
-        "answer": said[-1] if said else "",
+        "answer": said[-1].strip() if said else "",
         "calls": [(call, call.parameters and to_text(call.parameters)) for call in receipt.calls if call.id in shown],
         "findings": receipt.findings[:MOST_FINDINGS],
         "assessment": reports.assessment_of(request.project, run),

@@ -3,7 +3,6 @@
 import numpy as np
 from msgspec.structs import replace
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold
 
 from receipts.triage.examples import Example, check_enough
@@ -22,14 +21,15 @@ def train(examples: list[Example]) -> Model:
     groups = _groups(examples, by_task)
     failed = np.array([example.failed for example in examples], dtype=float)
     scores = _held_out_scores(examples, failed, groups)
+    ranks = np.unique(scores, return_inverse=True)[1]
     top = np.argsort(-scores, kind="stable")[: max(len(examples) // 10, 1)]
     validation = Validation(
         runs=len(examples),
         failures=int(failed.sum()),
         held_out="task" if by_task else "request",
         groups=int(groups.max()) + 1,
-        auroc=round(float(roc_auc_score(failed, scores)), 4),
-        auroc_interval=_auroc_interval(failed, scores, groups),
+        auroc=round(_auroc(failed, ranks, np.ones_like(ranks)), 4),
+        auroc_interval=_auroc_interval(failed, ranks, groups),
         precision_at_top_tenth=round(float(failed[top].mean()), 4),
     )
     if not validation.beats_chance:
@@ -60,18 +60,17 @@ def _held_out_scores(examples: list[Example], failed: Floats, groups: Groups) ->
     return scores
 
 
-def _auroc_interval(failed: Floats, scores: Floats, groups: Groups) -> tuple[float, float]:
+def _auroc_interval(failed: Floats, ranks: Groups, groups: Groups) -> tuple[float, float]:
     """Attempts at one task are alike, so whole tasks are drawn."""
     count = int(groups.max()) + 1
     draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), _RESAMPLES)
-    ranks = np.unique(scores, return_inverse=True)[1]
     areas = [_auroc(failed, ranks, draw[groups]) for draw in draws]
     low, high = np.quantile(areas, [0.025, 0.975]).round(4).tolist()
     return low, high
 
 
 def _auroc(failed: Floats, ranks: Groups, weights: Groups) -> float:
-    """As `roc_auc_score`, which would sort and check its input again for every draw."""
+    """As scikit-learn's `roc_auc_score`, which would sort and check its input again for every draw."""
     wrong, right = np.bincount(ranks, weights * failed), np.bincount(ranks, weights * (1 - failed))
     pairs = wrong.sum() * right.sum()
     return float(wrong @ (right.cumsum() - right / 2) / pairs) if pairs else 0.5

@@ -1,5 +1,4 @@
 import argparse
-import io
 import os
 import sqlite3
 import sys
@@ -48,8 +47,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     check = _Check(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8" if arguments.format == "jsonl" else None, errors="backslashreplace")
     try:
         for found, export in read_runs_with_exports(arguments.files, check.report):
             check.add(found, export)
