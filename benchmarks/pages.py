@@ -30,7 +30,8 @@ def _addresses() -> dict[str, list[tuple[str, dict[str, Any]]]]:
         "Search": [("/runs/", {"q": text}) for text in searches],
         "Receipt": [(f"/runs/{run_id}/", {}) for run_id in ("demo-21-windows", "demo-app-list", "demo-node-offline")],
         "Trends": [("/trends/", weeks | {"split": split}) for split in ("model", "tool", "agent")],
-        "Budgets": [("/budgets/", weeks)],
+        "Budgets": [("/budgets/", weeks), ("/budgets/", weeks | {"tool": "computer"})],
+        "Other pages": [("/review/", {}), ("/decisions/", {})],
     }
 
 

@@ -55,6 +55,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "dashboard.access.browser_guards.guard_browsers",
     "django.middleware.gzip.GZipMiddleware",
+    # Compression weakens the ETag of a static file, which whitenoise then no longer knows.
+    "django.middleware.http.ConditionalGetMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

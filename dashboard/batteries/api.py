@@ -11,7 +11,7 @@ from dashboard.batteries.comparison import Difference, compare
 from dashboard.batteries.results import Cell, Count, Latency, Matrix, Report
 from ingest.bodies import read_json
 from receipts.client.run_ids import from_path
-from receipts.models.tally import Rate
+from receipts.evidence.rate import Rate
 
 router = Router(tags=["batteries"])
 

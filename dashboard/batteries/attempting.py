@@ -7,7 +7,7 @@ from uuid import uuid4
 from msgspec import Struct
 
 from dashboard.batteries.agents.turn import Performance, Performer, Turn
-from dashboard.batteries.battery import Battery, Case, pattern_of, short_hash
+from dashboard.batteries.battery import Battery, Case, pattern_of
 from dashboard.batteries.grading import Grade, Judged, grade
 from dashboard.batteries.ground_truth import Truth, snapshot, truth_between
 from dashboard.batteries.results import LONGEST_REASON, Attempt, Column
@@ -18,6 +18,7 @@ from ingest.assembly import assemble
 from ingest.otlp.decode import decode
 from ingest.records import Origin, Part
 from receipts.client.json_values import Json, shortened, to_text
+from receipts.evidence.decisions.expected import tools_hash_of
 from receipts.evidence.judge import judge
 from receipts.evidence.policy import Policy
 from receipts.evidence.run import Run
@@ -52,7 +53,7 @@ class Attempter:
         attempt.latency_ms = None if performance.trouble else round(performance.seconds * 1000)
         if judged:
             receipt = judged.receipt
-            attempt.run_id, attempt.tools_hash = receipt.run_id, _tools_hash(judged.run)
+            attempt.run_id, attempt.tools_hash = receipt.run_id, tools_hash_of(judged.run)
             attempt.answered_by = shortened(receipt.effective.model or receipt.requested.model or "") or None
             if graded.result in ("passed", "failed"):
                 parts.append(_outside(receipt.run_id, {"receipts.outcome": graded.result == "passed"}))
@@ -81,7 +82,7 @@ class Attempter:
             "receipts.task": case.name,
             "receipts.thinking": turn.column.thinking,
             "receipts.prompt": case.prompt,
-            "receipts.tools.hash": _tools_hash(run),
+            "receipts.tools.hash": tools_hash_of(run),
             "receipts.mode": "shadow" if case.shadow else None,
             "receipts.expected.tools": tools if tools or (decisions and "call_tool" not in decisions) else None,
             "receipts.expected.decision": decisions[0] if len(decisions) == 1 else None,
@@ -115,7 +116,3 @@ def _runs_in(parts: list[Part]) -> list[Run]:
 def _outside(run_id: str, attributes: dict[str, Json]) -> Part:
     now = time.time_ns()
     return TraceWriter().finish("receipts.observation", now, now, {"receipts.run.id": run_id} | attributes)
-
-
-def _tools_hash(run: Run) -> str | None:
-    return None if run.tools is None else short_hash(sorted(run.tools, key=lambda tool: tool.name))

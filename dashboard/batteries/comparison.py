@@ -1,12 +1,13 @@
 """Holds one battery run against earlier attempts, and tells a regression from chance."""
 
 from collections.abc import Iterable
-from math import exp, lgamma
 from typing import Literal
 
 from msgspec import Struct
 
 from dashboard.batteries.results import Attempt, Cell, Column, Count, Matrix, Report
+from dashboard.trends.significance import chance_of_so_few
+from receipts.evidence.rate import Rate
 
 _CHANCE = 0.05
 
@@ -100,13 +101,4 @@ def _fell(before: Count, after: Count) -> bool:
     """By Fisher's exact test, one-sided; or from always to never, which is all that one or two attempts can show."""
     if before.hits == before.total and after.hits == 0:
         return True
-    hits, total = before.hits + after.hits, before.total + after.total
-    chance = sum(
-        exp(_log_choose(after.total, few) + _log_choose(before.total, hits - few) - _log_choose(total, hits))
-        for few in range(max(0, hits - before.total), after.hits + 1)
-    )
-    return chance <= _CHANCE + 1e-9
-
-
-def _log_choose(total: int, chosen: int) -> float:
-    return lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)
+    return chance_of_so_few(Rate(after.hits, after.total), Rate(before.hits, before.total)) <= _CHANCE + 1e-9

@@ -5,8 +5,8 @@ from msgspec import Struct
 from dashboard.batteries.comparison import Difference, compare, counterpart
 from dashboard.batteries.results import Cell, Column, Count, Matrix, Report
 from dashboard.links import link
+from receipts.evidence.rate import Rate
 from receipts.models import Project
-from receipts.models.tally import Rate
 
 _TONES = {"regressed": "bad", "improved": "good"}
 

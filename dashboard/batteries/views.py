@@ -7,8 +7,8 @@ from dashboard.access.projects import ProjectRequest
 from dashboard.batteries import reports
 from dashboard.batteries.grid import grid_of, tone_of
 from dashboard.batteries.results import Column, Count, Report
+from receipts.evidence.rate import Rate
 from receipts.models import JudgedRun
-from receipts.models.tally import Rate
 
 _CASES_A_PAGE = _ATTEMPTS_A_PAGE = 100
 _RESULT_TONES = {"passed": "good", "failed": "bad", "inconclusive": "inconclusive", "infrastructure": "no_claim"}

@@ -1,6 +1,7 @@
 """The `receipts` command. Only the chosen command's module is imported, which keeps `check` quick to start."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -41,6 +42,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        is_json = getattr(arguments, "format", "") in ("json", "jsonl")
+        sys.stdout.reconfigure(encoding="utf-8" if is_json else None, errors="backslashreplace")
     try:
         status: int = arguments.run(arguments)
     except CommandError as error:

@@ -9,9 +9,9 @@ from dashboard.trends.measures import interval_text
 from dashboard.trends.run_sets import Count, Query, RunSet
 from receipts.evidence.decisions.declared import ACTIONS
 from receipts.evidence.decisions.expected import BANDS
+from receipts.evidence.rate import Rate
 from receipts.evidence.receipt import Action
 from receipts.models.queries.filters import NONE
-from receipts.models.tally import Rate
 
 _JUDGED: Query = {"decided_right": ("yes", "no")}
 

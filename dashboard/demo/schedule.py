@@ -59,7 +59,7 @@ def _conversation(agent: Agent, number: int, now: datetime) -> Iterator[Performa
         version = MENDED_RELEASE
         if started_at < bad_week(now) + timedelta(weeks=1):
             version, scene.mail_failure_rate = BAD_RELEASE, 0.75
-            slip_rate *= 5 if model is IN_HOUSE else 1
+            slip_rate *= 10 if model is IN_HOUSE else 1
     length = min(agent.longest_conversation, 1 + int(random.expovariate(1 / 2.2)))
     hidden = length == 1 and scene.happens(0.025)
     earlier: list[Turn] = []

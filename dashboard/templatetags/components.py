@@ -6,8 +6,8 @@ from django import template
 from django.utils.html import format_html, format_html_join
 
 from dashboard.templatetags.formats import UNKNOWN, Number, share, words
+from receipts.evidence.rate import Rate
 from receipts.evidence.receipt import RUNG_NAMES
-from receipts.models.tally import Rate
 
 register = template.Library()
 

@@ -8,8 +8,9 @@ from msgspec.structs import astuple
 
 from dashboard.templatetags.formats import share
 from dashboard.trends.run_sets import Count, Query, RunSet
+from receipts.evidence.rate import Rate
 from receipts.evidence.receipt import FALSE_VERDICTS
-from receipts.models.tally import Rate, Tally
+from receipts.models.tally import Tally
 
 _TRUE_VERDICTS = ("backed", "verified")
 _UNVERIFIED = (*FALSE_VERDICTS, "inconclusive", "backed")

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from dashboard.trends.measures import MEASURES, Measure
 from dashboard.trends.significance import p_value, surviving
-from receipts.models.tally import UNSTATED, WHOLE, Rate, Tally
+from receipts.evidence.rate import Rate
+from receipts.models.tally import UNSTATED, WHOLE, Tally
 
 Segment = tuple[str, str]  # a dimension and one of its values
 Sample = dict[Segment, Tally]

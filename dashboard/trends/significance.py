@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from receipts.models.tally import Rate
+from receipts.evidence.rate import Rate
 
 # Above this variance the normal curve is as good as the exact sum, which would take hundreds of terms.
 _LARGEST_EXACT_VARIANCE = 100
@@ -18,7 +18,7 @@ def p_value(one: Rate, other: Rate) -> float:
     variance = expected * (runs - hits) * other.total / (runs * (runs - 1))
     if variance > _LARGEST_EXACT_VARIANCE:
         return math.erfc(max(0, abs(one.hits - expected) - 0.5) / math.sqrt(2 * variance))
-    return min(1.0, 2 * min(_chance_of_so_few(one, other), _chance_of_so_few(other, one)))
+    return min(1.0, 2 * min(chance_of_so_few(one, other), chance_of_so_few(other, one)))
 
 
 def surviving(p_values: Sequence[float], level: float) -> set[int]:
@@ -31,7 +31,7 @@ def surviving(p_values: Sequence[float], level: float) -> set[int]:
     return passed
 
 
-def _chance_of_so_few(low: Rate, high: Rate) -> float:
+def chance_of_so_few(low: Rate, high: Rate) -> float:
     """That `low` gets no more of the hits than it did, if they fell at random. 1 where it got more than its part."""
     if low.hits * high.total > high.hits * low.total:
         return 1.0

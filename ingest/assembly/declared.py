@@ -14,7 +14,7 @@ FLAGS = ("receipts.state.stable", "receipts.outcome")
 OF_THE_RUN = frozenset(
     f"receipts.{name}"
     for name in (
-        *("task", "battery", "thinking", "context.window", "outcome"),
+        *("task", "battery", "thinking", "context.window", "outcome", "tools.hash"),
         *("decision", "expected.tools", "expected.decision"),
     )
 )

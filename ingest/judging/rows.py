@@ -15,6 +15,7 @@ from receipts.models.queries.filters import DECISION_FILTERS
 from receipts.models.runs import CLOCK_SKEW
 from receipts.models.tally import DIMENSIONS, values_of
 from receipts.models.terms import as_vector, day_term, value_term, words_in
+from receipts.triage.labels import outcome_of
 
 Row = dict[str, Any]  # by the names of JudgedRun's fields
 
@@ -22,7 +23,6 @@ _LARGEST_INTEGER = 2**31 - 1
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 _SPOILING = {"infrastructure", "contract", "context"}
 _MOST_TOOLS, _MOST_IDS, _SEARCHED_CHARACTERS = 100, 50, 2000
-_OUTCOMES = {"true": True, "success": True, "1": True, "false": False, "failure": False, "0": False}
 _NO_TRIAL = dict.fromkeys([*DECISION_FILTERS, "decided_right", "confidence"])
 
 
@@ -49,11 +49,6 @@ def row_of(run: Run, receipt: Receipt, received_at: datetime, zone: ZoneInfo) ->
     texts = [*(claim.text for claim in receipt.claims), request, answer, *row["tools"]]
     row["terms"] = _terms(row, run, " ".join(text[:_SEARCHED_CHARACTERS] for text in texts))
     return row
-
-
-def outcome_of(run: Run) -> bool | None:
-    outcome = run.attributes.get("receipts.outcome")
-    return _OUTCOMES.get(str(outcome.get("success") if isinstance(outcome, dict) else outcome).lower())
 
 
 def _standing(run: Run, receipt: Receipt) -> Row:

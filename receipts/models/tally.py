@@ -1,6 +1,5 @@
 """The counts behind every rate, and the dimensions that they are split by."""
 
-import math
 from collections.abc import Iterator
 from functools import cache
 from operator import add
@@ -8,6 +7,8 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import astuple
+
+from receipts.evidence.rate import Rate
 
 # The name in an address, and the field of a judged run.
 DIMENSIONS = {
@@ -34,25 +35,6 @@ def values_of(field: Any) -> Iterator[str]:
         yield from field
     else:
         yield UNSTATED if field is None else str(field)
-
-
-class Rate(NamedTuple):
-    hits: int
-    total: int
-
-    @property
-    def share(self) -> float | None:
-        return self.hits / self.total if self.total else None
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """The 95% Wilson interval."""
-        if not self.total:
-            return 0.0, 1.0
-        z, n, p = 1.959964, self.total, self.hits / self.total
-        centre, reach = p + z * z / (2 * n), z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n))
-        scale = 1 + z * z / n
-        return max(0.0, (centre - reach) / scale), min(1.0, (centre + reach) / scale)
 
 
 class Profile(NamedTuple):

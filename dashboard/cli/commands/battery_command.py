@@ -1,5 +1,4 @@
 import argparse
-import io
 import os
 import secrets
 import signal
@@ -61,8 +60,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status: int = arguments.action(arguments)
     except (CommandError, ServerError) as error:

@@ -1,5 +1,4 @@
 import argparse
-import io
 import sqlite3
 import sys
 from collections.abc import Callable, Iterator
@@ -40,8 +39,6 @@ def run(arguments: argparse.Namespace) -> int:
         if faults:
             return 2
         raise CommandError(f"no run carries {ATTRIBUTE}; set it to one of {', '.join(ACTIONS)}")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8" if arguments.format == "json" else None, errors="backslashreplace")
     if arguments.format == "json":
         print(harmless_json(msgspec.json.encode(report).decode()))
     else:

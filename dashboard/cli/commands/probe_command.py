@@ -1,7 +1,5 @@
 import argparse
 import inspect
-import io
-import sys
 import textwrap
 from pathlib import Path
 
@@ -36,8 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8" if arguments.format == "json" else None, errors="backslashreplace")
     probe = _probe(arguments.probe, arguments.fields)
     result = probe.check(read_config(arguments.config).allow if arguments.config else _only_the_target(probe))
     if arguments.format == "json":

@@ -1,5 +1,4 @@
 import argparse
-import io
 import sys
 import time
 from pathlib import Path
@@ -21,8 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     config, server = read_config(arguments.config), server_of(arguments)
     if not config.checks and not config.consensus:
         raise CommandError(f"{arguments.config} has no `checks`, so there is nothing to do")

@@ -7,7 +7,7 @@ from dashboard.templatetags.formats import UNKNOWN, share
 from dashboard.trends.choices import Address
 from dashboard.trends.measures import Reading, interval_text
 from dashboard.trends.run_sets import Count
-from receipts.models.tally import Rate
+from receipts.evidence.rate import Rate
 
 register = template.Library()
 

@@ -64,3 +64,9 @@ def test_a_team_sets_up_a_server_from_the_command_line(page):
         assert server.run("key", "revoke", "agent", "--project=team").returncode == 0
         assert "revoked" in server.run("key", "list", "--project=team").stdout
         assert server.get("/api/v1/runs").status_code == 401
+
+
+def test_a_compressed_static_file_is_not_sent_twice(client, db):
+    first = client.get("/static/components.css", headers={"accept-encoding": "gzip"})
+    again = client.get("/static/components.css", headers={"accept-encoding": "gzip", "if-none-match": first["ETag"]})
+    assert (first["Content-Encoding"], again.status_code) == ("gzip", 304)

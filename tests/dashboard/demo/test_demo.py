@@ -6,8 +6,8 @@ import pytest
 
 from dashboard.demo.cast import IN_HOUSE
 from dashboard.demo.schedule import bad_week, performances
+from receipts.evidence.rate import Rate
 from receipts.evidence.receipt import FALSE_VERDICTS, WORST_FIRST
-from receipts.models.tally import Rate
 from tests.support.load import bodies_of_batch
 from tests.support.server import eventually, running_server
 

@@ -3,7 +3,7 @@ from scipy.stats import fisher_exact
 
 from dashboard.trends.measures import rate_text
 from dashboard.trends.significance import p_value, surviving
-from receipts.models.tally import Rate
+from receipts.evidence.rate import Rate
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,11 @@ from django.db.models import Sum
 from ingest.backlog import status_of
 from ingest.calibrating import calibrate_projects
 from ingest.rejudge import advance_rejudge, queue_rejudge
+from receipts.evidence.rate import Rate
 from receipts.models import JudgedRun, PayloadTotal, Project, PromptTotal
 from receipts.models.queries.counts import facets_of, tallies_of
 from receipts.models.queries.filters import RunFilter
-from receipts.models.tally import DIMENSIONS, Rate
+from receipts.models.tally import DIMENSIONS
 from tests.support.stored import agent_run, judge_all, send
 
 MONDAY = datetime(2026, 3, 2, 1, tzinfo=UTC)
