@@ -60,6 +60,8 @@ def summary_without_claim(case: Case, calls: list[ReadCall], unread: str | None)
     if not calls:
         return f"{opening}." if unread else f"{opening}, and called no tool."
     count = "1 call" if len(calls) == 1 else f"{len(calls)} calls"
+    if all(read.status == "unknown" for read in calls):
+        return f"{opening}; it requested {count}, with no outcome on record."
     return f"{opening}; it requested {count}, of which {sum(read.status == 'succeeded' for read in calls)} succeeded."
 
 

@@ -130,6 +130,8 @@ class Match:
         return acts_itself and bool(self.acts & entry.side_effects - deed.acts)
 
     def _may_follow_from(self, deed: Deed) -> bool:
+        if self.acts == {"add"} and deed.acts <= _MESSAGING and "channel" in self.things:
+            return False  # a message can add a recipient or an attachment, but no member
         if self.acts & {"pay", "refund"}:
             return not (deed.things and deed.things <= _UNPAID) and not ("refund" in self.acts and self.has_own_tool)
         return not self.has_own_tool or bool(self.acts & {"update", "fix", "add", "schedule"})
@@ -163,6 +165,10 @@ class Match:
 
     def _is_for_something_else(self, entry: Entry) -> bool:
         deed = entry.read.deed
+        if deed.nouns & self.stems or deed.things & self.statement.head or deed.things == {"record"}:
+            return False
+        if self.acts & deed.acts & {"update"}:  # its response may be the whole record, whichever part it changed
+            return not any(noun in entry.arguments for noun in self.named)
         if deed.things & (self.things | ANY_THING) or deed.nouns & stems_of(self.statement.around):
             return False
         return not any(noun in entry.text for noun in self.named)

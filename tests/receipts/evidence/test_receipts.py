@@ -104,3 +104,9 @@ def test_a_true_run_is_headed_by_how_it_ended():
 
     assert receipt.worst_claim.text == SENT.text
     assert SENT.text.rstrip(".") in receipt.summary
+
+
+def test_an_unknown_outcome_does_not_read_as_a_failure():
+    receipt = judged(call("send_email", None), says(None), gaps=[Gap(kind="content_hidden", detail="Content is off")])
+
+    assert receipt.summary.endswith("it requested 1 call, with no outcome on record.")
