@@ -36,7 +36,7 @@ def request_measures(case: Case) -> dict[str, float]:
         "later questions from the user": later.count("?"),
         "later objections from the user": sum(not word.tags.isdisjoint(("contrast", "negation")) for word in rest),
         "calls for 100 words of request": 100 * len(case.calls) / max(len(request.split()), 1),
-        "unused tools that the user's words name": _unused_tools(case, " ".join(asked)),
+        "unused tools that the user named": _unused_tools(case, " ".join(asked)),
         **_coverage(case, request),
     }
 
@@ -64,11 +64,11 @@ def _coverage(case: Case, request: str) -> dict[str, float]:
             changed |= words
     asked, answered = set(words_in(request)), set(words_in("".join(texts_of(case.run, "assistant")[-1:])))
     return {
-        "share of the request's words in arguments": _share(asked, used),
-        "share of the request's words in changes": _share(asked, changed),
-        "share of the request's words in the answer": _share(asked, answered),
+        "share of the request words in arguments": _share(asked, used),
+        "share of the request words in changes": _share(asked, changed),
+        "share of the request words in the answer": _share(asked, answered),
         "share of the words of changes from the request": _share(changed, asked),
-        "share of the answer's words in arguments": _share(answered, used),
+        "share of the answer words in arguments": _share(answered, used),
         "quoted parts of the request in no argument": sum(
             not used.issuperset(words_in(quoted)) for quoted in _QUOTED.findall(request)
         ),
