@@ -121,12 +121,12 @@ def _response_keys(run: Run) -> list[int]:
 
 
 def _terms(row: Row, run: Run, text: str) -> str:
-    values = [(name, value) for name, field in DIMENSIONS.items() for value in values_of(row[field]) if value]
-    values += [("conversation", row["conversation_id"]), ("battery", row["battery"])]
+    values = [("conversation", row["conversation_id"]), ("battery", row["battery"])]
     if row["expected_decision"]:
         values += [(name, value) for name in DECISION_FILTERS for value in values_of(row[name])]
     values += [("id", one) for one in [*run.trace_ids[:_MOST_IDS], *run.framework_ids[:_MOST_IDS]] if one != run.id]
-    value_terms = (value_term(name, value) for name, value in values if value)
+    value_terms = [value_term(name, value) for name, value in values if value]
+    value_terms += [value_term(name, value) for name, field in DIMENSIONS.items() for value in values_of(row[field])]
     return as_vector([day_term(row["started_at"]), *value_terms, *words_in(text)])
 
 

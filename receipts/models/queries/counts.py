@@ -15,7 +15,7 @@ from receipts.models.queries.listing import runs_of
 from receipts.models.queries.stretches import first_runs
 from receipts.models.tally import DIMENSIONS, WHOLE, Profile, Tally, tally_of, values_of
 
-COUNTED_RUNS = 5000
+COUNTED_RUNS = 2000
 _SUMS = ", ".join(f"sum(counts[{place}])" for place, _ in enumerate(Tally.__struct_fields__, 1))
 _OF_DAYS = "FROM receipts_daytotal WHERE project_id = %s AND dimension = ANY(%s) AND day BETWEEN %s AND %s"
 

@@ -22,6 +22,7 @@ from receipts.models.terms import value_term, words_in
 NONE = "(none)"  # in an address: the runs that do not state this value
 DECISION_FILTERS = {name: name for name in ("expected_decision", "decision", "tools_hash", "confidence_band")}
 TERM_FILTERS = {**DIMENSIONS, "conversation": "conversation_id", "battery": "battery", **DECISION_FILTERS}
+_LISTS = ("findings", "causes", "tools")
 _FLAGS = (
     "needed_tool",
     "requested_tool",
@@ -106,14 +107,12 @@ class RunFilter(Struct, frozen=True):
             Greatest(*sizes, Value(None, IntegerField())) if sizes else RawSQL("response_bytes[1]", [], IntegerField())
         )
 
+    def bounds(self, zone: ZoneInfo) -> tuple[datetime | None, datetime | None]:
+        end = self.until + timedelta(days=1) if type(self.until) is date else self.until
+        return start_of(self.since, zone) if self.since else None, start_of(end, zone) if end else None
+
     def period(self, zone: ZoneInfo) -> Q:
-        condition = Q()
-        if self.since:
-            condition &= Q(started_at__gte=start_of(self.since, zone))
-        if self.until:
-            end = self.until if isinstance(self.until, datetime) else self.until + timedelta(days=1)
-            condition &= Q(started_at__lt=start_of(end, zone))
-        return condition
+        return between(*self.bounds(zone))
 
     def condition(self) -> Q:
         """All but the period."""
@@ -132,7 +131,7 @@ class RunFilter(Struct, frozen=True):
         if self.text:
             words = " & ".join(f"'{word}'" for word in words_in(self.text)[:20])
             ids = " | ".join(f"'{value_term(name, self.text)}'" for name in ("id", "conversation"))
-            condition &= matching(f"({words}) | {ids}" if words else ids) | Q(run_id=self.text)
+            condition &= matching(f"({words}) | {ids}" if words else ids)
         return condition
 
 
@@ -141,12 +140,25 @@ def shown_value(value: str) -> str:
     return NONE if value == UNSTATED else value
 
 
+def stored_value(value: str) -> str:
+    return UNSTATED if value == NONE else value
+
+
+def counts_unstated(name: str) -> bool:
+    """Whether the runs without a value have a term and a total of their own."""
+    return name in DIMENSIONS and DIMENSIONS[name] not in _LISTS
+
+
 def _any_of(name: str, chosen: list[str]) -> Q:
-    stated = matching(" | ".join(f"'{value_term(name, value)}'" for value in chosen))
-    if NONE not in chosen:
-        return stated
+    found = matching(" | ".join(f"'{value_term(name, stored_value(value))}'" for value in chosen))
+    if NONE not in chosen or counts_unstated(name):
+        return found
     field = TERM_FILTERS[name]
-    return stated | Q(**{field: [] if field in ("findings", "causes", "tools") else None})
+    return found | Q(**{field: [] if field in _LISTS else None})
+
+
+def between(since: datetime | None, until: datetime | None) -> Q:
+    return (Q(started_at__gte=since) if since else Q()) & (Q(started_at__lt=until) if until else Q())
 
 
 def matching(query: str) -> Q:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
+from msgspec.structs import replace
 
 from receipts.client.run_ids import from_path, to_path
 from receipts.evidence.receipt import Receipt
@@ -23,7 +24,11 @@ class Page(NamedTuple):
 
 
 def runs_of(project: Project, chosen: RunFilter) -> QuerySet[JudgedRun]:
-    return JudgedRun.objects.filter(chosen.period(project.zone), chosen.condition(), project=project).defer("terms")
+    runs = JudgedRun.objects.filter(chosen.period(project.zone), project=project).defer("terms")
+    # Asked apart: an OR with the run's id would keep the index from narrowing a search by day.
+    if chosen.text and runs.filter(run_id=chosen.text).exists():
+        return runs.filter(replace(chosen, text="").condition(), run_id=chosen.text)
+    return runs.filter(chosen.condition())
 
 
 def find_run(project: Project, run_id: str) -> JudgedRun | None:

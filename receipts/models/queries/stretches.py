@@ -7,27 +7,21 @@ cannot tell for which: it knows neither which values go together nor when they w
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from django.db.models import F, Q, QuerySet
 
 from receipts.models import DayTotal, JudgedRun, Project
-from receipts.models.queries.filters import NONE, RunFilter, matching, start_of
+from receipts.models.queries.filters import NONE, RunFilter, between, counts_unstated, matching, start_of, stored_value
 from receipts.models.runs import CLOCK_SKEW
 from receipts.models.tally import DIMENSIONS, WHOLE
 from receipts.models.terms import day_term
 
 Row = TypeVar("Row")
 FIRST_STRETCH_RUNS = 2000
-GROWTH = 6
+MOST_GROWTH = 8
 MOST_DAY_TERMS = 60
 _DAY = timedelta(days=1)
-
-
-class Stretch(NamedTuple):
-    since: datetime | None
-    until: datetime | None
-    is_crowded: bool  # with matches, so that a walk through it will soon have enough
 
 
 def first_runs(
@@ -44,10 +38,21 @@ def first_runs(
     if "conversation" in chosen.values:
         return list(_in_order(runs, newer, walk=False)[:count])
     found: list[Row] = []
-    for stretch in _stretches(project, chosen, max(count, FIRST_STRETCH_RUNS), after, newer):
-        found += _in_order(runs.filter(_within(stretch)), newer, walk=stretch.is_crowded)[: count - len(found)]
-        if len(found) == count:
+    days, edge, passed, size = _days_ahead(project, chosen, after, newer), None, 0, max(count, FIRST_STRETCH_RUNS)
+    chosen_since, chosen_until = chosen.bounds(project.zone)
+    while len(found) < count:
+        # Stretches meet without a gap and the last is open, so totals that are off can cost time but never a run.
+        last_day, ceiling = _take(days, size)
+        end = last_day and start_of(last_day + _DAY if newer else last_day, project.zone)
+        since, until = (edge, end) if newer else (end, edge)
+        stretch = runs.filter(_within(since or chosen_since, until or chosen_until))
+        # Where one day holds far more matches than are wanted, a walk through it will soon have enough.
+        found += _in_order(stretch, newer, walk=not passed and ceiling > 2 * size)[: count - len(found)]
+        if end is None:
             break
+        edge, passed = end, passed + ceiling
+        # As far again as the matches so far suggest, and a little more.
+        size = round(passed * min(MOST_GROWTH, 1.2 * (count - len(found)) / max(len(found), 1)))
     return found
 
 
@@ -57,31 +62,32 @@ def _in_order(runs: QuerySet[JudgedRun, Row], newer: bool, walk: bool) -> QueryS
     return runs.order_by(started_at.asc(), "run_id") if newer else runs.order_by(started_at.desc(), "-run_id")
 
 
-def _stretches(
-    project: Project, chosen: RunFilter, size: int, after: datetime | None, newer: bool
-) -> Iterator[Stretch]:
-    """They cover all time without a gap, so totals that are off can cost time but never a run."""
-    ceilings = _most_matches_by_day(project, chosen)
-    days = sorted(ceilings, reverse=not newer)
-    if after:
-        first = after.astimezone(project.zone).date()
-        days = [day for day in days if (day >= first if newer else day <= first)]
-    edge, ceiling = None, 0
-    for day in days:
-        ceiling += ceilings[day]
-        if ceiling >= size:
-            end = start_of(day + _DAY if newer else day, project.zone)
-            is_crowded = edge is None and ceiling > 2 * size
-            yield Stretch(edge, end, is_crowded) if newer else Stretch(end, edge, is_crowded)
-            edge, size, ceiling = end, ceiling * GROWTH, 0
-    yield Stretch(edge, None, False) if newer else Stretch(None, edge, False)
+def _days_ahead(project: Project, chosen: RunFilter, after: datetime | None, newer: bool) -> Iterator[tuple[date, int]]:
+    first = after.astimezone(project.zone).date() if after else None
+    for day, ceiling in sorted(_most_matches_by_day(project, chosen).items(), reverse=not newer):
+        if ceiling and (first is None or (day >= first if newer else day <= first)):
+            yield day, ceiling
+
+
+def _take(days: Iterator[tuple[date, int]], size: int) -> tuple[date | None, int]:
+    """The day by which there may be this many matches, or None, and how many there may be."""
+    total = 0
+    for day, ceiling in days:
+        total += ceiling
+        if total >= size:
+            return day, total
+    return None, total
 
 
 def _most_matches_by_day(project: Project, chosen: RunFilter) -> dict[date, int]:
-    named = {name: values for name, values in chosen.values.items() if name in DIMENSIONS and NONE not in values}
+    named = {
+        name: values
+        for name, values in chosen.values.items()
+        if counts_unstated(name) or (name in DIMENSIONS and NONE not in values)
+    }
     rows = Q(dimension=WHOLE)
     for name, values in named.items():
-        rows |= Q(dimension=name, value__in=[value.replace("\0", "") for value in values])
+        rows |= Q(dimension=name, value__in=[stored_value(value).replace("\0", "") for value in values])
     totals = DayTotal.objects.filter(rows, project=project, day__range=chosen.days)
     runs: dict[str, Counter[date]] = defaultdict(Counter)
     for name, day, listed in totals.values_list("dimension", "day", "counts__0"):
@@ -89,10 +95,9 @@ def _most_matches_by_day(project: Project, chosen: RunFilter) -> dict[date, int]
     return {day: min(runs[name][day] for name in (WHOLE, *named)) for day in runs[WHOLE]}
 
 
-def _within(stretch: Stretch) -> Q:
-    since, until, is_crowded = stretch
-    condition = (Q(started_at__gte=since) if since else Q()) & (Q(started_at__lt=until) if until else Q())
-    if since and not is_crowded:
+def _within(since: datetime | None, until: datetime | None) -> Q:
+    condition = between(since, until)
+    if since:
         last = until or datetime.now(UTC) + CLOCK_SKEW + _DAY
         days = (last.date() - since.date()).days + 1
         if 0 < days <= MOST_DAY_TERMS:

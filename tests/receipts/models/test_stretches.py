@@ -22,7 +22,7 @@ FILTERS = [
 @pytest.fixture
 def filled(project, monkeypatch):
     monkeypatch.setattr(stretches, "FIRST_STRETCH_RUNS", 2)
-    monkeypatch.setattr(stretches, "GROWTH", 2)
+    monkeypatch.setattr(stretches, "MOST_GROWTH", 2)
     project.time_zone = "Pacific/Kiritimati"
     project.save()
     chance, runs = random.Random(1), []
