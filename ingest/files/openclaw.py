@@ -6,6 +6,7 @@ Both spans of a run get the same trace id, from the run id, whichever is read fi
 from collections import deque
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from difflib import get_close_matches
 from typing import Any
 
 import msgspec
@@ -20,6 +21,9 @@ from ingest.records import Part
 _NS_PER_MS = 1_000_000
 # Each run is stored with the turns before it, which may back its claims. This bounds that repetition.
 _MAX_EARLIER_BYTES = 256 * 2**10
+_READ_ROLES = ("user", "assistant", "toolResult")
+_SKIPPED_ROLES = ("system", "custom", "hookMessage", "bashExecution", "branchSummary", "compactionSummary")
+_READ_BLOCKS = {"text": "text", "toolCall": "name"}  # each with the key that it needs
 
 
 def is_output(document: dict[str, Any]) -> bool:
@@ -78,7 +82,7 @@ class Session:
             yield from self.finish()
             self._start(str(document["id"]))
         elif document["type"] == "message":
-            entry = _typed(document["message"], Entry)
+            entry = _entry(document["message"])
             entry.timestamp = _milliseconds(document.get("timestamp")) or entry.timestamp
             if entry.role == "user":
                 self._asked.append(entry)
@@ -90,6 +94,8 @@ class Session:
                 self._turn.entries += [*self._asked, entry]
                 self._turn.damaged |= self._after_damage
                 self._asked, self._after_damage = [], False
+        elif isinstance(message := document.get("message"), dict) and "role" in message:
+            raise BadRecord(f"`type` is {document['type'][:40]!r} on a record that holds a message, not 'message'")
 
     def note_damage(self) -> None:
         """A record was lost here. It may have been the result that backs a claim, of this run or the next."""
@@ -118,6 +124,25 @@ class Session:
             if entry.role == "toolResult":
                 bare = Entry(role=entry.role, tool_name=entry.tool_name, is_error=entry.is_error)
                 self._forgotten[entry.tool_name, entry.is_error] = bare
+
+
+def _entry(message: dict[str, Any]) -> Entry:
+    """A misspelt keyword is refused: skipping it would hide a claim, or the call that backs one."""
+    entry: Entry = _typed(message, Entry)
+    if entry.role not in (*_READ_ROLES, *_SKIPPED_ROLES):
+        raise BadRecord(f"`message.role` is {entry.role[:40]!r}, not user, assistant or toolResult")
+    if entry.role != "assistant":
+        return entry
+    if "content" not in message and not entry.error_message:
+        raise BadRecord("`message.content` is missing")
+    for index, block in enumerate([] if isinstance(entry.content, str) else entry.content):
+        place = f"message.content[{index}]"
+        if needed := _READ_BLOCKS.get(block.type):
+            if getattr(block, needed) is None:
+                raise BadRecord(f"`{place}.{needed}` is missing")
+        elif meant := get_close_matches(block.type[:40].lower(), _READ_BLOCKS, 1, cutoff=0.7):
+            raise BadRecord(f"`{place}.type` is {block.type[:40]!r}, not {meant[0]!r}")
+    return entry
 
 
 def _part(name: str, content: Output | Turn, run_id: str | None, start_ms: float, end_ms: float) -> Part:

@@ -126,3 +126,24 @@ def test_a_result_that_lost_its_text_is_not_an_empty_one(tmp_path):
     result["content"] = [{"type": "text"}]
     [run] = runs_in(saved(tmp_path / TRANSCRIPT, lines(*events)))
     assert (run.calls[0].response, judge(run, Policy()).verdict) == (None, "inconclusive")
+
+
+@pytest.mark.parametrize(
+    ("right", "misspelt", "named"),
+    [
+        ('"type":"message"', '"type":"mesage"', "`type` is 'mesage'"),
+        ('"role":"assistant"', '"role":"asistant"', "`message.role` is 'asistant'"),
+        ('"role":"assistant"', '"rol":"assistant"', "`message.role` is ''"),
+        ('"role":"toolResult"', '"role":"toolresult"', "`message.role` is 'toolresult'"),
+        ('"content":', '"contnet":', "`message.content` is missing"),
+        ('"type":"text"', '"type":"txet"', "`message.content[0].type` is 'txet', not 'text'"),
+        ('"type":"toolCall"', '"type":"tool_call"', "`message.content[0].type` is 'tool_call', not 'toolCall'"),
+        ('"text":"There', '"txt":"There', "`message.content[0].text` is missing"),
+    ],
+)
+def test_a_misspelt_keyword_is_named_and_never_passes_for_no_claim(tmp_path, right, misspelt, named):
+    before, _, after = (FIXTURES / "misread" / TRANSCRIPT).read_text().rpartition(right)
+    (tmp_path / TRANSCRIPT).write_text(before + misspelt + after)
+    [run], [problem] = runs_and_problems(tmp_path / TRANSCRIPT)
+    assert named in str(problem)
+    assert judge(run, Policy()).verdict not in ("no_claim", "unbacked")
