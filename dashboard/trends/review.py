@@ -9,6 +9,7 @@ from dashboard.links import link
 from dashboard.trends.measures import MEASURES, SPLITS, Reading, rate_text
 from dashboard.trends.periods import Period
 from dashboard.trends.run_sets import RunSet
+from dashboard.trends.scope import Part
 from dashboard.trends.shifts import EVERYTHING, EXPLAINING, Sample, Shift, compare, shift_of
 from receipts.models import Project
 from receipts.models.queries.counts import tallies_of
@@ -56,19 +57,20 @@ def review_of(project: Project, day: date) -> WeekReview:
     return reviews_of(project, [Period.week_of(day)])[0]
 
 
-def reviews_of(project: Project, weeks: Sequence[Period]) -> list[WeekReview]:
-    covered = RunFilter(since=min(weeks).week_before.first, until=max(weeks).last)
+def reviews_of(project: Project, weeks: Sequence[Period], part: Part | None = None) -> list[WeekReview]:
+    covered = RunFilter(part.values if part else {}, since=min(weeks).week_before.first, until=max(weeks).last)
     samples: dict[date | None, Sample] = defaultdict(dict)
     for dimension in (WHOLE, *EXPLAINING):
         for (monday, value), tally in tallies_of(project, covered, dimension, "week").items():
             samples[monday][dimension, value] = tally
-    listing = link(project, "runs")
-    return [_review(listing, week, samples[week.week_before.first], samples[week.first]) for week in weeks]
+    everything = RunSet(link(project, "runs"), {})
+    runs = part.among(everything) if part else everything
+    return [_review(runs, week, samples[week.week_before.first], samples[week.first]) for week in weeks]
 
 
-def _review(listing: str, week: Period, before: Sample, after: Sample) -> WeekReview:
+def _review(runs: RunSet, week: Period, before: Sample, after: Sample) -> WeekReview:
     comparison = compare(before, after)
-    earlier, later = RunSet(listing, week.week_before.query), RunSet(listing, week.query)
+    earlier, later = runs.where(week.week_before.query), runs.where(week.query)
 
     def change(shift: Shift) -> Change:
         return Change(

@@ -1,9 +1,9 @@
-"""What a page of totals covers: a project and a range of days."""
+"""What a page of totals covers: a project, a range of days, and perhaps one agent or model."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Max, Min
 from django.utils import timezone
@@ -23,6 +23,20 @@ MOST_DAYS_SHOWN_SINGLY = 21
 MOST_WEEKS = 260
 
 
+class Part(NamedTuple):
+    """The runs of one agent or one model."""
+
+    dimension: str
+    value: str  # as in an address
+
+    @property
+    def values(self) -> dict[str, list[str]]:
+        return {self.dimension: [self.value]}
+
+    def among(self, runs: RunSet) -> RunSet:
+        return runs.having(self.dimension, self.value)
+
+
 @dataclass(frozen=True)
 class Scope:
     project: Project
@@ -31,6 +45,7 @@ class Scope:
     history: Period  # from the project's first run to its latest
     has_history: bool
     range: str | None  # one of RANGES; None for dates that were typed
+    part: Part | None = None  # None for all the runs of these days
 
     @classmethod
     def from_query(cls, project: Project, query: MultiValueDict[str, Any]) -> "Scope":
@@ -71,7 +86,8 @@ class Scope:
 
     @cached_property
     def runs(self) -> RunSet:
-        return RunSet(link(self.project, "runs"), self.days.query)
+        runs = RunSet(link(self.project, "runs"), self.days.query)
+        return self.part.among(runs) if self.part else runs
 
     @property
     def query(self) -> dict[str, Any]:
@@ -79,7 +95,8 @@ class Scope:
         return {"range": None if self.range == USUAL_RANGE else self.range} if self.range else self.days.query
 
     def tallies(self, split: str, unit: str | None) -> dict[tuple[date | None, str], Tally]:
-        return tallies_of(self.project, RunFilter(since=self.days.first, until=self.days.last), split, unit)
+        chosen = RunFilter(self.part.values if self.part else {}, since=self.days.first, until=self.days.last)
+        return tallies_of(self.project, chosen, split, unit)
 
     def totals(self, split: str) -> dict[str, Tally]:
         return {value: tally for (_, value), tally in self.tallies(split, None).items()}

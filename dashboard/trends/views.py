@@ -1,5 +1,6 @@
-"""The weekly review. It reads the daily totals and no run."""
+"""The weekly review. It reads the daily totals and no run, unless it is narrowed."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
@@ -8,6 +9,7 @@ from django.shortcuts import render
 from dashboard.access.projects import ProjectRequest
 from dashboard.charts.chart import Chart, Series
 from dashboard.runs.filtering import explains_bad_filter
+from dashboard.trends import parts
 from dashboard.trends.breakdowns import bars_of, funnel_of
 from dashboard.trends.choices import Address, address_of, one_of
 from dashboard.trends.drift import drift_by_turn
@@ -40,12 +42,23 @@ class Headline(NamedTuple):
 
 @explains_bad_filter
 def trends(request: ProjectRequest) -> HttpResponse:
-    address = address_of(request, "trends", "split", "measure", "only", "with_spoiled")
-    scope = address.scope
+    address = address_of(request, "trends", "split", "measure", "only", "with_spoiled", *parts.PARTS)
+    part = parts.part_in(address)
+    context: dict[str, Any] = {
+        "part": part,
+        "offers": parts.offers_of(address),
+        "all_runs_url": address.without(*parts.PARTS).changed(),
+    }
+    if part and parts.is_too_large(address.scope, part):
+        drawn = address.without(*parts.PARTS).changed(split=part.dimension, only=part.value)
+        context |= {"address": address, "scope": address.scope, "most_runs": parts.MOST_RUNS, "drawn_url": drawn}
+        return render(request, "trends/too_large.html", context)
+    scope = replace(address.scope, part=part)
+    address = replace(address, scope=scope)
     by_period = {start: tally for (start, _), tally in scope.tallies(WHOLE, scope.unit).items()}
     whole = summed(by_period.values())
     runs = scope.runs.counted_in(whole)
-    context = {"address": address, "scope": scope, "runs": runs.sized(whole.runs), "fewest_runs": FEWEST_RUNS}
+    context |= {"address": address, "scope": scope, "runs": runs.sized(whole.runs), "fewest_runs": FEWEST_RUNS}
     context |= _comparison(address, whole)
     if whole.runs:
         context |= _weeks(address) | {
@@ -76,14 +89,16 @@ def _weeks(address: Address) -> dict[str, Any]:
     weeks = [latest.week_before, latest] if with_whole_week else [latest]
     earlier, later = weeks[0].week_before, Period.week_of(latest.first + WEEK)
     return {
-        "reviews": reviews_of(scope.project, weeks),
+        "reviews": reviews_of(scope.project, weeks, scope.part),
         "earlier_url": scope.history.first <= earlier.last and address.over(until=str(earlier.last)),
         "later_url": later.first <= scope.history.last and address.over(until=str(min(later.last, scope.today))),
     }
 
 
 def _comparison(address: Address, whole: Tally) -> dict[str, Any]:
-    dimension, spoiled = one_of(address, "split", SPLITS), one_of(address, "with_spoiled", _SPOILED)
+    part = address.scope.part
+    splits = {dimension: name for dimension, name in SPLITS.items() if not part or dimension != part.dimension}
+    dimension, spoiled = one_of(address, "split", splits), one_of(address, "with_spoiled", _SPOILED)
     measures = {measure.key: measure for measure in (*MEASURES.values(), *_SPOILED[spoiled])}
     chosen = measures[one_of(address, "measure", measures)]
     split = split_of(address, dimension, list(measures.values()), chosen)
@@ -93,7 +108,7 @@ def _comparison(address: Address, whole: Tally) -> dict[str, Any]:
         "split": split,
         "split_name": SPLITS[dimension],
         "chosen": chosen,
-        "splits": everyone.choices("split", SPLITS, dimension, "split"),
+        "splits": everyone.choices("split", splits, dimension, "split"),
         "measures": address.choices("measure", names, chosen.key, "split"),
         "everyone_url": everyone.changed(),
         "spoiled": spoiled_in(address.scope, whole),

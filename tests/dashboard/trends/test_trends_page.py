@@ -184,6 +184,27 @@ def test_a_bad_address_is_explained(client, project, query, reason):
 
 
 def test_it_reads_only_totals_in_a_fixed_number_of_queries(client, varied, django_assert_num_queries):
-    with django_assert_num_queries(14) as captured:
+    with django_assert_num_queries(16) as captured:
         client.get("/trends/", SPRING)
     assert not [query for query in captured if "judgedrun" in query["sql"]]
+
+
+@pytest.mark.parametrize("part", [{"model": "shaky"}, {"agent": "mailer"}, {"agent": "(none)", "split": "tool"}])
+def test_narrowed_to_one_agent_or_model_every_number_still_leads_to_its_runs(client, varied, part):
+    assert assert_numbers_lead_to_their_runs(varied, page_of(client, "/trends/", **SPRING | part)) > 10
+
+
+def test_the_menu_narrows_the_page_to_a_model_and_splits_it_by_agent(client, varied):
+    offered = {words_of(link): link["href"] for link in page_of(client, "/trends/", **SPRING).select(".parts a")}
+    page = page_of(client, offered["shaky"])
+    assert words_of(page.select_one(".page-header p")).startswith("12 runs of the model shaky")
+    assert words_of(page.select_one("#fidelity .headline")).startswith("0.0% 0 of 12")
+    assert words_of(page.select_one("#split h2")) == "By agent"
+
+
+def test_a_part_with_no_runs_or_too_many_says_so(client, varied, monkeypatch):
+    assert "has no runs" in words_of(page_of(client, "/trends/", **SPRING, agent="nobody").select_one(".empty"))
+    monkeypatch.setattr("dashboard.trends.parts.MOST_RUNS", 11)
+    way_out = page_of(client, "/trends/", **SPRING, model="shaky").select_one(".empty a")
+    assert words_of(page_of(client, way_out["href"]).select_one("#split .inset")).startswith("shaky alone")
+    assert client.get("/trends/", {"agent": "mailer", "model": "shaky"}).status_code == 400
