@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from random import Random
 
+from dashboard.demo import battery
 from dashboard.demo.agents import coding, desktop, on_call, support
 from dashboard.demo.cast import IN_HOUSE, LOCAL
 from dashboard.demo.script import Agent, Performance, Scene, Turn
@@ -31,6 +32,7 @@ def performances(now: datetime) -> Iterator[Performance]:
     for agent in AGENTS:
         for number in range(agent.conversations_a_week * WEEKS):
             yield from _conversation(agent, number, now)
+    yield from (run for run, _ in battery.attempts(now))
     for place, (run_id, task, story) in enumerate(OPENING_RUNS):
         yield Performance(
             run_id=run_id,

@@ -19,17 +19,21 @@ def seed_if_asked() -> None:
     waiting = Project.objects.filter(slug=DEMO_PROJECT, seeding=True)
     if (project := waiting.first()) is None:
         return
+    from dashboard.batteries.reports import save_report
+    from dashboard.demo import battery, consensus
     from dashboard.demo.emitter import Emitter
     from dashboard.demo.schedule import performances
 
-    emitter = Emitter()
+    emitter, now = Emitter(), timezone.now()
     # Newest first: the top of the list is judged before anyone has opened it.
-    runs = sorted(performances(timezone.now()), key=lambda run: run.started_at, reverse=True)
+    runs = sorted(performances(now), key=lambda run: run.started_at, reverse=True)
     # All or nothing, so that after a kill the next worker starts afresh.
     with transaction.atomic():
         for start in range(0, len(runs), RUNS_AT_A_TIME):
             # Protobuf messages that are joined read as one.
             body = b"".join(map(emitter.body_of, runs[start : start + RUNS_AT_A_TIME]))
             store(project, split(body, "traces").parts, route="demo")
+        save_report(project, battery.report(now))
+        consensus.add_round(project)
         if not waiting.update(seeding=False):
             transaction.set_rollback(True)

@@ -87,6 +87,20 @@ def test_one_models_fidelity_drops_in_one_week_by_more_than_noise(server):
     assert fidelity(True).interval[1] < fidelity(False).interval[0]
 
 
+def test_the_battery_and_the_decisions_tell_the_same_story(server):
+    attempts = server.get("/api/v1/batteries/demo-battery?project=demo").json()["attempts"]
+    graded = {attempt["run_id"]: attempt["result"] == "passed" for attempt in attempts}
+    decided = {run_id: right for run_id, right in demo_runs(server, "run_id, decided_right") if right is not None}
+    assert graded == decided
+    assert set(graded.values()) == {True, False}
+
+
+def test_a_probe_overturns_a_unanimous_statement_of_the_only_round(server):
+    [summary] = server.get("/api/v1/consensus/rounds?project=demo").json()["rounds"]
+    first = server.get(f"/api/v1/consensus/rounds/{summary['id']}?project=demo").json()["statements"][0]
+    assert (first["score"], first["standing"]) == (1, "rejected")
+
+
 def test_it_is_seeded_once_and_real_spans_stay_apart(server):
     before = server.wait_until_judged()
     server.stop()
