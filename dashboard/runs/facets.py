@@ -14,10 +14,12 @@ from dashboard.runs.filtering import explains_bad_filter, filter_of, list_url, n
 from dashboard.runs.rendering import render_page
 from receipts.evidence.receipt import WORST_FIRST
 from receipts.models import Project
-from receipts.models.queries.counts import facets_of
+from receipts.models.queries.counts import facets_of, tallies_of
 from receipts.models.queries.filters import NONE, RunFilter, shown_value
+from receipts.models.tally import DIMENSIONS, Tally
 
 SIDE_FACETS = ("finding", "cause", "rung", "agent", "model", "provider", "tool", "task")
+_SEVERAL_A_RUN = ("finding", "cause", "tool")
 FIRST_SHOWN, MOST_SHOWN = 5, 300
 PERIODS = {"Any time": None, "Today": 0, "Last 7 days": 6, "Last 30 days": 29, "Last 90 days": 89}
 
@@ -51,10 +53,28 @@ def counts_of(project: Project, chosen: RunFilter) -> Counts:
     # Values of one name are alternatives, so a name's own choice must not narrow its counts.
     apart = {name: facets_of(project, chosen.without(name), [name]) for name in names if name in chosen.values}
     counts = {name: apart.get(name, whole).counts[name] for name in names}
+    known = None if whole.is_exact else _known_tally(project, chosen)
+    # A tally's verdicts leave out second records, which the list shows.
+    if known and known.listed == known.runs and "verdict" not in chosen.values:
+        counts["verdict"] = Counter({name: getattr(known, name) for name in WORST_FIRST})
     verdicts = [_choice(project, chosen, "verdict", name, counts["verdict"][name]) for name in WORST_FIRST]
     facets = [_facet(project, chosen, name, counts[name], FIRST_SHOWN) for name in SIDE_FACETS]
     is_exact = whole.is_exact and all(found.is_exact for found in apart.values())
-    return Counts(whole.total, whole.is_exact, is_exact, verdicts, [facet for facet in facets if facet.choices])
+    total, is_total_exact = (known.listed, True) if known else (whole.total, whole.is_exact)
+    return Counts(total, is_total_exact, is_exact, verdicts, [facet for facet in facets if facet.choices])
+
+
+def _known_tally(project: Project, chosen: RunFilter) -> Tally | None:
+    """The daily totals know a choice of days and of one dimension, unless retention has removed some of its runs."""
+    if len(chosen.values) != 1 or project.keep_runs_days is not None:
+        return None
+    [(name, values)] = chosen.values.items()
+    days = chosen.without(name)
+    overlaps = name in _SEVERAL_A_RUN and (len(values) > 1 or NONE in values)
+    if name not in DIMENSIONS or overlaps or not days.is_whole_days:
+        return None
+    tallies = tallies_of(project, days, name, None)
+    return sum((tally for (_, value), tally in tallies.items() if shown_value(value) in values), Tally())
 
 
 def periods_of(project: Project, chosen: RunFilter) -> list[Choice]:

@@ -42,6 +42,13 @@ class OpenedRun:
         }
         return earlier | {call.id: call for call in self.receipt.calls}
 
+    @cached_property
+    def patch(self) -> str:
+        """The run's own, else that of its last call with one."""
+        holders = [self.run.attributes, *(call.attributes for call in reversed(self.run.calls))] if self.run else []
+        found = (attributes.get("receipts.patch") for attributes in holders)
+        return next((patch for patch in found if isinstance(patch, str) and patch.strip()), "")
+
     def call_named(self, key: str) -> JudgedCall | None:
         return self.calls.get(key) or next((call for call in self.calls.values() if call.id[:LONGEST_KEY] == key), None)
 

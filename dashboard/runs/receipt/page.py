@@ -11,6 +11,7 @@ from dashboard.runs.addresses import number_in
 from dashboard.runs.filtering import explains_bad_filter, list_url
 from dashboard.runs.receipt.evidence_panel import choice_in, panel_of
 from dashboard.runs.receipt.opened import OpenedRun
+from dashboard.runs.receipt.patch import patch_of
 from dashboard.runs.receipt.readings import readings_of
 from dashboard.runs.receipt.related import neighbours_of, same_failure
 from dashboard.runs.receipt.transcript import transcript_around
@@ -76,6 +77,7 @@ def _context(request: ProjectRequest, opened: OpenedRun) -> dict[str, Any]:
         "transcript": transcript_around(opened, choice.claim, choice.call),
         "findings": _finding_groups(opened),
         "observations": readings_of([], receipt.observations, _MOST_READINGS),
+        "patch": patch_of(opened),
         "tools": tools_of(receipt, run),
         "cost": cost_of(run) if run else None,
         "filling": filling_of(receipt, run) if run else None,

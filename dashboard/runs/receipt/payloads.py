@@ -74,6 +74,8 @@ def payload(request: ProjectRequest, run_id: str) -> HttpResponse:
 def _content(opened: OpenedRun, of: str, key: str) -> Json:
     if of in ("parameters", "response", "interpreted", "error") and (call := opened.call_named(key)):
         return getattr(call, of)
+    if of == "patch" and (patch := opened.patch):
+        return patch
     if of == "span" and (content := content_of_span(opened, key)):
         return content
     if of == "message" and opened.run:

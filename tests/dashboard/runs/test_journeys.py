@@ -15,7 +15,13 @@ from tests.support.transcripts import lines, mail_run
 WINDOWS = {"windows": [{"title": f"Window {number}", "size": {"width": 800 + number}} for number in range(21)]}
 LONG = "W" * 5000
 
-expect.set_options(timeout=30_000)
+
+@pytest.fixture(autouse=True)
+def patience():
+    """New runs show only after the worker has judged them and the page has polled."""
+    expect.set_options(timeout=30_000)
+    yield
+    expect.set_options(timeout=None)
 
 
 def post(server, *runs, project="default"):

@@ -161,3 +161,25 @@ def test_an_upload_past_the_limit_or_into_the_demo_is_refused(client, project, s
     assert (refusal.status_code, "RECEIPTS_MAX_BODY_BYTES" in refusal.text) == (413, True)
     judge_all()
     assert not JudgedRun.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("query", "total"),
+    [
+        ("verdict=unbacked", "2"),
+        ("agent=mailer&agent=clerk", "3"),
+        ("tool=send_email&since=2026-03-02", "2"),
+        ("finding=tool_failed&finding=claim_after_failure&finding=claim_without_tool", "1+"),
+        ("verdict=unbacked&agent=mailer&agent=clerk", "1+"),
+    ],
+)
+def test_past_the_counted_runs_the_total_is_exact_where_the_daily_totals_know_it(
+    client, three, monkeypatch, query, total
+):
+    monkeypatch.setattr("receipts.models.queries.counts.COUNTED_RUNS", 1)
+    assert text_of(read(client, f"/runs/?{query}").select_one("#run-count")) == total
+
+
+def test_past_the_counted_runs_the_verdicts_of_one_agent_are_exact(client, three, monkeypatch):
+    monkeypatch.setattr("receipts.models.queries.counts.COUNTED_RUNS", 1)
+    assert {"Unbacked 1", "Backed 1"} < set(texts(read(client, "/runs/?agent=mailer"), ".verdicts a"))

@@ -225,3 +225,13 @@ def test_a_call_with_an_unknown_outcome_is_not_counted_as_failed(client, project
     send(project, [request])
     page = read(client, f"/runs/{request.trace_id.hex()}/")
     assert text_of(page.find("dt", string="Calls").find_next("dd")) == "1 of 1 with unknown outcome"
+
+
+def test_a_patch_is_shown_line_by_line_and_saved_whole(client, project):
+    patch = "--- a/shop.py\n+++ b/shop.py\n@@ -1 +1 @@\n-<b>old</b>\n+new\n" + " kept\n" * 5000
+    send(project, agent_run("patched", attributes={"receipts.patch": patch}), agent_run("plain"))
+    page = read(client, "/runs/patched/")
+    assert (texts(page, "#patch .removed"), texts(page, "#patch .added")) == (["-<b>old</b>"], ["+new"])
+    assert "more characters" in text_of(page.select_one("#patch .help"))
+    assert client.get(page.select_one("#patch a")["href"]).getvalue().decode() == patch
+    assert not read(client, "/runs/plain/").select("#patch")
