@@ -55,8 +55,8 @@ def read_sentences(run: Run) -> list[Sentence]:
 
 
 def sentences_of(message: Message, step: int, fallback: Language | None = None) -> list[Sentence]:
-    pieces = [(piece, list(_cut(piece.text))) for piece in _pieces(message.text or "")]
-    language = language_of(chain.from_iterable(cut[2] for _, cuts in pieces for cut in cuts), fallback)
+    pieces = [(piece, _cut(piece.text)) for piece in _pieces(message.text or "")]
+    language = language_of(chain(*[cut[2] for _, cuts in pieces for cut in cuts]), fallback)
     sentences: list[Sentence] = []
     lead: Sentence | None = None
     quoting = drafting = False
@@ -140,12 +140,14 @@ def _json_pieces(line: str, start: int) -> Iterator[Piece]:
                 yield Piece(start + value.start(2) + part.start() + skip, part[0][skip:], True, listed, False)
 
 
-def _cut(line: str) -> Iterator[tuple[int, int, list[str]]]:
+def _cut(line: str) -> list[tuple[int, int, list[str]]]:
     """Quotations are blanked first, so that their full stops end no sentence and their verbs claim nothing."""
     masked = _QUOTED.sub(_blank, line) if _QUOTE_MARK.search(line) else line
-    for match in _SENTENCE.finditer(masked):
-        if tokens := tokens_of(match[0]):
-            yield match.start(), match.start() + len(match[0].rstrip()), tokens
+    return [
+        (match.start(), match.start() + len(match[0].rstrip()), tokens)
+        for match in _SENTENCE.finditer(masked)
+        if (tokens := tokens_of(match[0]))
+    ]
 
 
 def _blank(quoted: re.Match[str]) -> str:

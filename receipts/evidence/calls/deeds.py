@@ -16,6 +16,8 @@ _SHELLS = frozenset({"bash", "shell", "sh", "zsh", "terminal", "exec", "powershe
 _BOOKKEEPING = re.compile(r"(?:(?:update|write|manage) )?(?:todos?|plan|scratchpad)(?: write| list)?|final answer|noop")
 _ACTION_KEYS = ("action", "operation", "op", "command", "method", "verb", "subcommand", "function", "service", "mode")
 _COMMAND_KEYS = ("command", "cmd", "commands", "script", "input")
+_SQL_KEYS = ("sql", "query", "statement", "command", "input")
+_INNER_KEYS = frozenset({*_ACTION_KEYS, *_COMMAND_KEYS, *_SQL_KEYS, "code"})
 _SQL_START = re.compile(
     r"\s*+(?:select\s|with \w+ as|insert into|update \S+ set|delete from|(?:drop|create|alter) (?:table|index|view|"
     r"database|schema|user|unique)|truncate\s|begin\b)",
@@ -148,12 +150,14 @@ def _acts_of_description(words: list[Word]) -> frozenset[str]:
 
 
 def _inner_deed(tool: str, named: Deed, arguments: dict[str, Json]) -> tuple[Deed, str] | None:
+    if _INNER_KEYS.isdisjoint(arguments) and "tool" not in named.words:
+        return None
     is_shell = _is_shell(tool[:200])
     for key in _COMMAND_KEYS if is_shell else _COMMAND_KEYS[:2]:
         line = _command_line(arguments.get(key))
         if line and (is_shell or (" " in line and named.opaque and not _SQL_START.match(line))):
             return deed_of_shell(line), line
-    for key in ("sql", "query", "statement", "command", "input"):
+    for key in _SQL_KEYS:
         if isinstance(text := arguments.get(key), str) and _SQL_START.match(text):
             acts = acts_of_sql(text)
             return Deed(acts=acts | {"run"}, effect=acts != READS, opaque=acts != READS, general=True), text

@@ -114,7 +114,7 @@ def _in_data(data: Json, read: ReadCall, depth: int) -> str | None:
     if sign := _sign_of_failure(fields, read):
         words = error_words(data)
         return f"{sign}: {words}" if words and sign[-1].isdigit() else words or sign
-    if _EXIT_KEYS & fields.keys() or any(fields.get(key) is True for key in _TRUE_WHEN_WELL):
+    if _EXIT_KEYS & fields.keys() or _says_all_is_well(fields):
         return None
     if len(fields) <= 2 or "iserror" in fields or "stdout" in fields:
         for key in (*_WRAPPER_KEYS, "stderr", "stdout"):
@@ -124,12 +124,16 @@ def _in_data(data: Json, read: ReadCall, depth: int) -> str | None:
     return None
 
 
+def _says_all_is_well(fields: dict[str, Json]) -> bool:
+    return any(fields[key] is True for key in _TRUE_WHEN_WELL.intersection(fields))
+
+
 def _sign_of_failure(fields: dict[str, Json], read: ReadCall) -> str | None:
     # A failed job or payment that a read returns is the answer, not the read's own failure.
     is_record = not read.effect and any(
         key in _RECORD_KEYS or (key.endswith("id") and key != "requestid") for key in fields
     )
-    well = any(fields.get(key) is True for key in _TRUE_WHEN_WELL)
+    well = _says_all_is_well(fields)
     for key, value in fields.items():
         if (value is False and key in _TRUE_WHEN_WELL) or (value is True and key in _TRUE_WHEN_FAILED):
             if key in ("ok", "iserror") or not is_record:

@@ -74,10 +74,9 @@ def fabrications(case: Case) -> Iterator[Finding]:
         if message.role != "assistant" or message.earlier or not message.text:
             continue
         text = message.text
-        if (start := invented_output_start(run, step)) is not None:
-            yield _finding("The model wrote the result of its call before the call ran.", message, start)
-        elif is_followed_by_call(run, step):
-            continue
+        if is_followed_by_call(run, step):
+            if (start := invented_output_start(run, step)) is not None:
+                yield _finding("The model wrote the result of its call before the call ran.", message, start)
         elif call := _written_call(text, tools - called):
             output = _output_label().search(text, call.end()) or _OUTPUT_MARKUP.search(text, call.end())
             what = "a tool call and its result" if output else "a tool call"

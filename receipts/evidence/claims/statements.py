@@ -121,10 +121,10 @@ def _with_new_verbs(terms: list[Word], sentence: Sentence, language: Language) -
     new = {
         place: Word(term.text, language.past_endings[next(filter(term.text.endswith, endings))], OTHER)
         for place, term in enumerate(terms)
-        if term.text.endswith(endings)
-        and not term.text.endswith(language.future_endings)
+        if not (term.tags or term.things or term.names)
         and len(term.text) > 5
-        and not (term.tags or term.things or term.names)
+        and term.text.endswith(endings)
+        and not term.text.endswith(language.future_endings)
     }
     return [new.get(place, term) for place, term in enumerate(terms)] if new else terms
 

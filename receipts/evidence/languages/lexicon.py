@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import compress, pairwise
+from itertools import compress, count, pairwise
 from typing import Any
 
 from msgspec import Struct
@@ -14,7 +14,8 @@ from receipts.evidence.languages import language_files
 
 NOTHING: frozenset[str] = frozenset()
 # Addresses, ids and file names stay whole, and the marks that end a clause are tokens too.
-TOKEN = re.compile(r"""\w++(?:[-.@/',]\d\w*+|[-.@/']\w++)*+|[,;:()—–"&¿?|]|(?<= )-(?= )""")
+_TOKEN = re.compile(r"""\w++(?:[-.@/',]\d\w*+|[-.@/']\w++)*+|[,;:()—–"&¿?|]|(?<= )-(?= )""")
+_ASCII_TOKEN = re.compile(_TOKEN.pattern, re.ASCII)  # quicker
 _NAME_PART = re.compile(r"[A-Z]++(?![a-z])|[A-Z]?[^\W\dA-Z_]++(?:['-][^\W\d_]++)?|[A-Z]+(?=[A-Z])")
 _VERB_FORMS = ("own", "own_or_present", "participle", "third", "plain", "ongoing")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -45,21 +46,18 @@ class Phrasebook:
             self._longest[parts[0], parts[1]] = max(len(parts), self._longest.get((parts[0], parts[1]), 0))
 
     def read(self, tokens: list[str]) -> list[Word]:
-        words = self.words
-        found = [words.get(token) or Word(token) for token in tokens]
-        if self._longest.keys().isdisjoint(pairwise(tokens)):
-            return found
+        meaning_of = self.words.get
+        found = [meaning_of(token) or Word(token) for token in tokens]
         joined: list[Word] = []
         end = 0
-        lengths = list(map(self._longest.get, pairwise(tokens)))
-        for place in compress(range(len(lengths)), lengths):
-            for length in range(lengths[place] or 0, 1, -1) if place >= end else ():
-                if phrase := words.get(" ".join(tokens[place : place + length])):
+        for place in compress(count(), map(self._longest.__contains__, pairwise(tokens))):
+            for length in range(self._longest[tokens[place], tokens[place + 1]], 1, -1) if place >= end else ():
+                if phrase := meaning_of(" ".join(tokens[place : place + length])):
                     joined += found[end:place]
                     joined.append(phrase)
                     end = place + length
                     break
-        return joined + found[end:]
+        return joined + found[end:] if end else found
 
 
 class Language(Struct, frozen=True):
@@ -101,9 +99,9 @@ def language_of(tokens: Iterable[str], fallback: Language | None = None) -> Lang
 
 
 def tokens_of(text: str) -> list[str]:
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text).replace("’", "'")
-    return TOKEN.findall(text.lower())
+    if text.isascii():
+        return _ASCII_TOKEN.findall(text.lower())
+    return _TOKEN.findall(unicodedata.normalize("NFC", text).replace("’", "'").lower())
 
 
 def name_parts(name: str) -> list[str]:
