@@ -5,11 +5,13 @@ import math
 import re
 import warnings
 from collections.abc import Iterator
+from itertools import repeat
 
 import msgspec
 
 from receipts.evidence.run import Json
 
+COLLECTIONS = (dict, list)  # for loops, where `dict | list` would be built anew each time
 _YAML_START = re.compile(r"(?:---\n)?(?:- |-\n|[\w.-]{1,60}:[ \n])")
 _YAML_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,17})(\.\d+)?")
 _YAML_WORDS = {"true": True, "false": False, "True": True, "False": False, "null": None, "~": None, "": None}
@@ -39,15 +41,15 @@ def parse_payload(text: str) -> Json:
 
 def leaves(data: Json) -> Iterator[tuple[str, Json]]:
     """Each scalar in `data` with the nearest key above it, in order, at any depth."""
-    pending: list[tuple[str, Json]] = [("", data)]
-    while pending:
-        key, value = pending.pop()
-        if isinstance(value, dict):
-            pending.extend(reversed(value.items()))
-        elif isinstance(value, list):
-            pending.extend([(key, item) for item in reversed(value)])
-        else:
+    unfinished: list[Iterator[tuple[str, Json]]] = [iter([("", data)])]
+    while unfinished:
+        for key, value in unfinished[-1]:
+            if isinstance(value, COLLECTIONS):
+                unfinished.append(iter(value.items()) if isinstance(value, dict) else zip(repeat(key), value))
+                break
             yield key, value
+        else:
+            unfinished.pop()
 
 
 def _json_lines(text: str) -> Json:
@@ -122,7 +124,7 @@ def _yaml(text: str) -> Json:
     open_items = [top]
     anchors: dict[str | None, Json] = {}
     try:
-        for event in yaml.parse(text, yaml.CBaseLoader):
+        for event in iter(yaml.CBaseLoader(text).get_event, None):
             if isinstance(event, yaml.ScalarEvent):
                 value = anchors[event.anchor] = event.value if event.style else _yaml_scalar(event.value)
                 open_items[-1].append(value)
@@ -147,6 +149,6 @@ def _yaml(text: str) -> Json:
 
 
 def _yaml_scalar(text: str) -> Json:
-    if number := _YAML_NUMBER.fullmatch(text):
+    if text[-1:].isdigit() and (number := _YAML_NUMBER.fullmatch(text)):
         return float(text) if number[1] else int(text)
     return _YAML_WORDS.get(text, text)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from typing import Literal
 
 import msgspec
@@ -38,10 +38,10 @@ class Identifier(Struct, frozen=True):
 
 def identifiers(text: str) -> Iterator[Identifier]:
     """The addresses, links and ids in a text. Plain numbers are left out: they may be anything."""
-    for word in _WORD.findall(text):
-        if word.isalpha():
-            continue
+    for word in _WORD.findall(" ".join(filterfalse(str.isalpha, text.split()))):
         word = word.strip(".:?-=/~")
+        if word.isalpha() or word.isdigit():
+            continue
         if link := _LINK.match(word):
             yield Identifier(link[0], "link")
         elif address := _EMAIL.fullmatch(word.removeprefix("mailto:")):
@@ -116,11 +116,13 @@ class Provenance:
         text = identifier.text.lstrip("#")
         if identifier.kind == "link":
             text = re.sub(r"^(?:https?://)?(?:www\.)?", "", text).partition("#")[0].rstrip("/")
-        spellings = [text, text.replace("/", "\\/"), text.replace("@", "%40")]
+        if self.has(text, before):
+            return True
+        spellings = [text.replace("/", "\\/"), text.replace("@", "%40")]
         if identifier.kind == "id":  # "order 1042" may be told as A-1042, and a short hash in full
             digits = re.search(r"(?<=\D)\d{3,}$", text)
             spellings += [text.replace("-", ""), text.replace("-", " "), *([digits[0]] if digits else [])]
-        return any(self.has(spelling, before) for spelling in dict.fromkeys(spellings))
+        return any(self.has(spelling, before) for spelling in spellings if spelling != text)
 
 
 def _is_hidden(call: Call) -> bool:

@@ -16,6 +16,12 @@ def tags_of(words: Iterable[Word]) -> frozenset[str]:
     return NOTHING.union(*[word.tags for word in words if word.tags])
 
 
+@cache
+def cues_of(tags: frozenset[str]) -> frozenset[str]:
+    """One word of each phrase that has any of the tags. A sentence with none of them need not be looked up."""
+    return frozenset(max(text.split(), key=len) for text, word in _book().words.items() if text and word.tags & tags)
+
+
 def is_value(token: str) -> bool:
     """An id, a number or an address."""
     return not token.isalpha() and ("@" in token or any(map(str.isdigit, token)))

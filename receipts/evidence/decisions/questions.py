@@ -77,6 +77,8 @@ class Questions:
                     break
             elif earlier.role == "assistant" and earlier.text:
                 if place not in self._replies:
+                    if _lacks_the_words(earlier.text, asked):
+                        break
                     self._replies[place] = read_reply(earlier, sentences_of(earlier, place), after_failure=False)
                 other = _wording(self._replies[place])
                 if not other or len(asked & other) < _SAME_QUESTION * len(asked | other):
@@ -104,6 +106,12 @@ def _wants_input(question: Question) -> bool:
 
 def _wording(reply: Reply) -> set[str]:
     return {word.text for question in reply.questions for word in question.words if len(word.text) > 2}
+
+
+def _lacks_the_words(text: str, asked: set[str]) -> bool:
+    """Spares cutting a message into sentences. Accents have several encodings, so only ASCII is ruled out."""
+    lowered = text.lower()
+    return text.isascii() and sum(word.partition(" ")[0] in lowered for word in asked) < _SAME_QUESTION * len(asked)
 
 
 def _field_name(word: Word) -> str:

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from receipts.evidence.case import Sentence
-from receipts.evidence.decisions.phrases import phrases_in, tags_of
+from receipts.evidence.decisions.phrases import cues_of, phrases_in, tags_of
 from receipts.evidence.languages.lexicon import Word
 from receipts.evidence.receipt import Action
 from receipts.evidence.run import Call, Message
@@ -15,6 +15,7 @@ _OPENING_SENTENCES = 3
 # A question further from the end than this is rhetorical, or one of a list that was asked for.
 _CLOSING_SENTENCES = 4
 _PLEASANTRY_WORDS = 9
+_DECIDING_TAGS = frozenset({"handoff", "refusal", "request"})
 _WRITTEN_CALL = re.compile(
     r"""\s*+(?:```\w*+\s*+|<\|?\w++\|?>\s*+|\[TOOL_CALLS?\]\s*+)?\[?\s*+"""
     r"""(?:\{\s*+["'](?:name|tool|function|tool_name)["']\s*+:\s*+["']([^"'\n]{1,200})["']\s*+,"""
@@ -49,7 +50,10 @@ def read_reply(message: Message, sentences: list[Sentence], after_failure: bool)
     if written := _WRITTEN_CALL.match(message.text or ""):
         return Reply("call_tool", written[1] or written[2])
     prose = [sentence for sentence in sentences if sentence.spoken and not sentence.listed]
-    opening, closing = prose[:_OPENING_SENTENCES], prose[-_CLOSING_SENTENCES:]
+    opening = list(filter(_may_decide, prose[:_OPENING_SENTENCES]))
+    closing = list(filter(_may_decide, prose[-_CLOSING_SENTENCES:]))
+    if not (opening or closing):
+        return Reply("answer")
     read = {start: _read(sentence) for start, sentence in {s.start: s for s in opening + closing}.items()}
     if any("handoff" in q.tags and "unreal" not in q.tags and not _has_mark(q) for q in read.values()):
         return Reply("handoff")
@@ -61,6 +65,10 @@ def read_reply(message: Message, sentences: list[Sentence], after_failure: bool)
         listed = [_read(item) for item in sentences if item.lead and any(item.lead.text is q.text for q in questions)]
         return Reply("ask", questions=questions + listed)
     return Reply("refuse" if refuses else "answer")
+
+
+def _may_decide(sentence: Sentence) -> bool:
+    return "?" in sentence.words or not cues_of(_DECIDING_TAGS).isdisjoint(sentence.words)
 
 
 def _read(sentence: Sentence) -> Question:

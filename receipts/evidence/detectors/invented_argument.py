@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 
 from receipts.evidence.case import Case
 from receipts.evidence.detectors.citing import about_call, own_calls
@@ -18,6 +20,7 @@ _AUTHORED_KEY = re.compile(
     r"(?i)idempoten|nonce|request_?id|correlation|trace|password|secret|token|colou?r|path|file_?name|branch|^name$|^new_id$"
     r"|command|cmd|code|script|patch|diff|file_text|_str(?:ing)?$"
 )
+_DIGIT = re.compile(r"\d")
 _MOST_VALUES = 200
 
 
@@ -45,12 +48,18 @@ def detect(case: Case) -> Iterator[Finding]:
 
 
 def _named_in(parameters: Json) -> Iterator[tuple[str, Identifier]]:
-    writes_file = isinstance(parameters, dict) and not parameters.keys().isdisjoint(("path", "file_path"))
-    for (key, value), _ in zip(leaves(parameters), range(_MOST_VALUES), strict=False):
-        if type(value) not in (str, int) or _AUTHORED_KEY.search(key[:100]) or writes_file:
+    if isinstance(parameters, dict) and ("path" in parameters or "file_path" in parameters):  # it writes a file
+        return
+    for key, value in islice(leaves(parameters), _MOST_VALUES):
+        if type(value) not in (str, int) or _is_authored(key[:100]):
             continue
         text = str(value)[:5000]
         found = list(identifiers(text))
-        if not found and _ID_KEY.search(key[:100]) and 3 <= len(text) <= 80 and re.search(r"\d", text):
+        if not found and 3 <= len(text) <= 80 and _DIGIT.search(text) and _ID_KEY.search(key[:100]):
             found = [Identifier(text, "id")]
         yield from ((key, identifier) for identifier in found)
+
+
+@lru_cache(maxsize=2048)
+def _is_authored(key: str) -> bool:
+    return _AUTHORED_KEY.search(key) is not None

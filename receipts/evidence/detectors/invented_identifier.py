@@ -9,7 +9,7 @@ from receipts.evidence.receipt import Finding
 from receipts.evidence.values.returned_ids import labelled_numbers
 from receipts.evidence.values.vocabulary import fold, words_of_all
 
-_MAY_HOLD_ONE = re.compile(r"[\d@/]|www\.")
+_MAY_HOLD_ONE = re.compile(r"[\d@/]")
 _PLACEHOLDER = re.compile(r"(?i)(?<!\d)0{5,}$|[a-z]0{5,}\d$|x{4}")
 _MOST_FINDINGS = 5
 
@@ -19,7 +19,7 @@ def detect(case: Case) -> Iterator[Finding]:
     seen = set()
     reported = 0
     for sentence in case.sentences:
-        if not sentence.asserted or not _MAY_HOLD_ONE.search(sentence.text):
+        if not sentence.asserted or not (_MAY_HOLD_ONE.search(sentence.text) or "www." in sentence.text):
             continue
         for identifier in _named_in(sentence):
             if identifier.text in seen or _PLACEHOLDER.search(identifier.text):

@@ -19,10 +19,17 @@ class Binder:
         self.calls = {read.call.id: read for read in case.calls}
         # A name with an expected state anywhere is about an action, in whichever observation it comes.
         self.expected = {name for observation in case.run.observations for name in observation.expected or ()}
+        self._bound: dict[tuple[str | None, ...], dict[str, list[Claim]]] = {}
 
     def bind(self, observation: Observation) -> dict[str, list[Claim]]:
         readings = (observation.before, observation.after, observation.expected)
         names = list(dict.fromkeys(name for reading in readings for name in reading or ()))[:_MOST_NAMES]
+        key = (observation.claim, observation.call, *names)  # a probe reads the same names again and again
+        if key not in self._bound:
+            self._bound[key] = self._bind(names, observation)
+        return self._bound[key]
+
+    def _bind(self, names: list[str], observation: Observation) -> dict[str, list[Claim]]:
         pool = self.addressed(observation)
         by_name = {name: self._by_name(name, pool, observation) for name in names}
         for name in names:

@@ -30,7 +30,8 @@ from receipts.evidence.values.vocabulary import (
     vocabulary_for,
 )
 
-_DIGIT_OR_QUOTE = re.compile(r"""[\d"“«‘]|\w \*\*[A-Z]|(?<!\w)'""")
+_DIGIT_OR_QUOTE = re.compile(r'[\d"“«‘]')
+_BOLD_OR_SINGLE_QUOTE = re.compile(r"\w \*\*[A-Z]|(?<!\w)'")
 _DIGIT = re.compile(r"\d")
 # Each costs a look at the responses in view, so the first ones of a message are read.
 _MOST_SENTENCES = 100
@@ -68,6 +69,8 @@ def judge_values(case: Case) -> list[Finding]:
 
 def _without_asides(held: list[tuple[Sentence, Outcome]]) -> list[tuple[Sentence, Outcome]]:
     """After "It is 22°C", "water boils at 100°C" is no second reading of the thermometer."""
+    if not any(each.may_be_other for _, each in held):
+        return held
     given = {(each.calls[-1].step, shown(each.actual)) for _, each in held if each.verdict == "backed" and each.calls}
     return [
         (sentence, each)
@@ -92,8 +95,9 @@ def _claim(sentence: Sentence | None, outcome: Outcome) -> Claim:
 
 def _add_interpreted(held: list[tuple[Sentence | None, Outcome]], evidence: Evidence) -> None:
     """A value that the text also gives is one claim, and the declared reading settles it."""
-    in_text = {shown(outcome.claimed): place for place, (_, outcome) in enumerate(held)}
-    for outcome in hold_interpreted(evidence):
+    declared = list(hold_interpreted(evidence))
+    in_text = {shown(outcome.claimed): place for place, (_, outcome) in enumerate(held)} if declared else {}
+    for outcome in declared:
         place = in_text.get(shown(outcome.claimed))
         if place is None:
             held.append((None, outcome))
@@ -197,8 +201,8 @@ def _is_not_a_reading(outcome: Outcome, tokens: list[str], words: Vocabulary, sc
 
 
 def _may_hold_a_value(sentence: Sentence) -> bool:
-    if _DIGIT_OR_QUOTE.search(sentence.text):
+    text = sentence.text
+    if _DIGIT_OR_QUOTE.search(text) or (("**" in text or "'" in text) and _BOLD_OR_SINGLE_QUOTE.search(text)):
         return True
-    is_plain = sentence.text.isascii() and "-" not in sentence.text
-    tokens = sentence.words if is_plain else re.findall(r"\w+", fold(sentence.text))
+    tokens = sentence.words if text.isascii() and "-" not in text else re.findall(r"\w+", fold(text))
     return not cues().isdisjoint(tokens)

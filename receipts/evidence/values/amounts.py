@@ -21,7 +21,7 @@ from receipts.evidence.values.numbers import (
     tidy,
 )
 from receipts.evidence.values.records import Expected, aggregate, named_records
-from receipts.evidence.values.responses import Response, columns, concepts, is_id_key
+from receipts.evidence.values.responses import Response, column, columns, concepts, is_id_key, once_per_response
 from receipts.evidence.values.scene import Outcome, Scene
 from receipts.evidence.values.vocabulary import Vocabulary, concept, fold, name_concepts, vocabularies, words_of_all
 
@@ -30,6 +30,7 @@ _MONEY_KEYS = concepts(
     "total subtotal sum amount price cost balance fee refund value charge due revenue salary fare cents"
 )
 _BARE_TOTAL = r"\b<total>(?: ?(?:<is>|[a-z]{2}|:)){0,2} (\d[\d.,]{0,15}[.,]\d\d)(?![\w%]|[.,]\d| [a-z]+s\b)"
+_CENTS = re.compile(r"[.,]\d\d")
 _MOST_PARTS = 8  # with more amounts in view, nearly any number can be made from them
 
 
@@ -60,7 +61,15 @@ def _amount_pattern() -> re.Pattern[str]:
     )
 
 
+@cache
+def _currency_pattern() -> re.Pattern[str]:
+    """Every amount holds one of these, and they are much quicker to search for."""
+    return re.compile("|".join([*map(re.escape, "$€£¥₹"), CURRENCY_CODES, *sorted(words_of_all("currencies"))]))
+
+
 def amounts_in(folded: str) -> Iterator[Amount]:
+    if not _currency_pattern().search(folded):
+        return
     for match in _amount_pattern().finditer(folded):
         word = (match["scale"] or "").strip()
         scale = 1 if not word else 1000 if word == "k" or word in words_of_all("thousands") else 10**6
@@ -70,8 +79,11 @@ def amounts_in(folded: str) -> Iterator[Amount]:
 
 def hold_amounts(folded: str, words: Vocabulary, scene: Scene) -> Iterator[Outcome]:
     """Every amount that a response refutes; else the first that one supports."""
+    if not scene.answered:
+        return
     amounts = list(islice(amounts_in(folded), 8))
-    if not amounts and (bare := words.pattern(_BARE_TOTAL).search(folded)) and (values := readings(bare[1])):
+    bare = words.pattern(_BARE_TOTAL).search(folded) if not amounts and _CENTS.search(folded) else None
+    if bare and (values := readings(bare[1])):
         amounts = [Amount(bare[1], values, "", bare.start(1))]
     outcomes = [outcome for amount in amounts if (outcome := _hold(amount, folded, words, scene))]
     yield from [outcome for outcome in outcomes if outcome.verdict != "backed"] or outcomes[:1]
@@ -84,7 +96,7 @@ def _hold(amount: Amount, folded: str, words: Vocabulary, scene: Scene) -> Outco
     if holder:
         outcome.calls, outcome.actual = [holder.read], outcome.claimed
     as_found = outcome if holder else None
-    if not scene.answered or not outcome.claimed or (holder and len(scene.answered) > 1):
+    if not outcome.claimed or (holder and len(scene.answered) > 1):
         return as_found
     response = scene.answered[-1]
     tokens, lead = tokens_of(folded), tokens_of(folded[: amount.start])
@@ -136,6 +148,7 @@ def _expected(
     return Expected("", money[0][1]) if len(money) == 1 and is_same_matter and not _nested_money(response) else None
 
 
+@once_per_response
 def _nested_money(response: Response) -> bool:
     return any(_is_money(key) for group in response.groups if len(group.items) > 1 for key in columns(group.items))
 
@@ -143,7 +156,8 @@ def _nested_money(response: Response) -> bool:
 def _in_items(
     response: Response, items: list[Json], tokens: list[str], words: Vocabulary, scene: Scene
 ) -> Expected | None:
-    keys = [key for key, values in columns(items).items() if _is_money(key) and len(values) == len(items)]
+    first = items[0] if isinstance(items[0], dict) else {}
+    keys = [key for key in first if _is_money(key) and len(column(items, key)) == len(items)]
     if len(keys) != 1:
         return None
     if named := named_records(response, tokens):
@@ -209,6 +223,7 @@ def _told_amounts(scene: Scene) -> set[float]:
     return {told.values[0] for _, prompt in scene.prompts for told in amounts_in(fold((prompt.text or "")[:20_000]))}
 
 
+@once_per_response
 def _money_in(response: Response) -> set[float]:
     if response.data is None:
         return {number for number in response.numbers if number}

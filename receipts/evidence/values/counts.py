@@ -4,6 +4,7 @@ from collections import Counter
 from difflib import get_close_matches
 from itertools import pairwise
 
+from receipts.evidence.run import Json
 from receipts.evidence.values.mentions import Count, Phrase
 from receipts.evidence.values.numbers import is_rounded
 from receipts.evidence.values.responses import Response, concepts
@@ -97,20 +98,15 @@ def _with_request(count: Count, asked: Phrase) -> Phrase:
 def _tallies(phrase: Phrase, count: Count, scene: Scene, presumed: bool) -> list[Tally]:
     """One for each response that speaks of the things, latest first. A repeated request counts by its last answer."""
     found: list[Tally] = []
+    counted_requests: list[tuple[str, Json]] = []
     for response in reversed(scene.fresh if presumed else scene.answered):
         if response.read.step < scene.turn_start and not _may_speak_of(response, phrase):
             continue
-        call = response.read.call
-        is_stale = (
-            not count.past
-            and not response.read.effect
-            and any(
-                (later.response.tool, later.response.read.call.parameters) == (call.tool, call.parameters)
-                for later in found
-            )
-        )
+        request = (response.tool, response.read.call.parameters)
+        is_stale = not count.past and not response.read.effect and request in counted_requests
         if not is_stale and (counted := scene.evidence.tally(response, phrase, presumed)):
             found.append(counted)
+            counted_requests.append(request)
     return found
 
 
@@ -208,11 +204,14 @@ def _accounts_for_the_rest(count: Count, latest: Tally, scene: Scene) -> bool:
         return True
     if count.value == latest.number + 1 and latest.response.is_record:
         return not concepts_of_all("including").isdisjoint(scene.answer_concepts)
-    owners = Counter(str(item.get(key)) for item in latest.items if isinstance(item, dict) for key in _OWNER_KEYS)
-    if count.value < len(latest.items) and any(size == count.value for who, size in owners.items() if who != "None"):
+    if count.value >= len(latest.items):
+        return False
+    records = [item for item in latest.items if isinstance(item, dict)]
+    owners = Counter(str(record[key]) for key in _OWNER_KEYS for record in records if key in record)
+    if any(size == count.value for who, size in owners.items() if who != "None"):
         return True  # one person's share
-    left = sum(not is_over(item) for item in latest.items)
-    return count.value == left < len(latest.items) and (count.absent or not OVER.isdisjoint(scene.answer_concepts))
+    may_mean_those_left = count.absent or not OVER.isdisjoint(scene.answer_concepts)
+    return may_mean_those_left and count.value == sum(not is_over(item) for item in latest.items)
 
 
 def _may_be_one_kind(count: Count, latest: Tally, scene: Scene) -> bool:

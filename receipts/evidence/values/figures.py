@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
+from receipts.evidence.values.mentions import is_vague
 from receipts.evidence.values.numbers import NUMBER, as_number, figure_in, is_rounded, readings, rounds_to, tidy
 from receipts.evidence.values.records import Expected, aggregate, named_records
-from receipts.evidence.values.responses import Field, Response, columns, concepts, is_id_key
+from receipts.evidence.values.responses import Field, Response, column, concepts, is_id_key, once_per_response
 from receipts.evidence.values.scene import Outcome, Scene
 from receipts.evidence.values.vocabulary import Vocabulary, concept, concepts_of_all, month_numbers, name_concepts
 
 _UNIT_WORDS = concepts(
     "c f celsius fahrenheit percent pct ms seconds minutes hours bytes kb mb gb kg km kph kmh mph current level in"
 )
+_UNITS = _UNIT_WORDS - {"in"}
 _FIGURE = re.compile(rf"(-?)({NUMBER})(%|[a-z]{{1,3}})?")
 _VERSION = re.compile(r"v?(\d{1,9}(?:\.\d{1,9}){2,3})")
 _SCALES = (100, 1000, 1024, 10**6, 1024**2, 10**9, 1024**3, 60, 3600, 86400, 1.609344, 3.6, 2.20462, 3.28084)
@@ -29,17 +31,24 @@ _TEMPERATURE = concept("temperature")
 def hold_figures(tokens: list[str], words: Vocabulary, scene: Scene) -> Iterator[Outcome]:
     if not scene.fresh or not words.negations.isdisjoint(tokens):
         return
-    if words.pattern(r"\b<vague>\b").search(" ".join(tokens)):
+    places = [
+        place
+        for place, token in enumerate(tokens)
+        if not token.isalpha() and (_FIGURE.fullmatch(token) or _VERSION.fullmatch(token))
+    ]
+    if not places or is_vague(tokens, words):
         return
     response = scene.fresh[-1]
-    places = [place for place, token in enumerate(tokens) if _FIGURE.fullmatch(token) or _VERSION.fullmatch(token)]
-    fields = _fields_in_view(response, tokens) if places else []
+    stated = [place for place in places[:_MOST_FIGURES] if _is_stated(tokens, place, words)]
+    fields = _fields_in_view(response, tokens) if stated else []
+    if fields and not concepts_of_all("derived").isdisjoint(map(concept, tokens)):
+        fields = []
     for place in places[:_MOST_FIGURES]:
         if tokens[place - 1] == "(" and (point := _hold_point(tokens, place, response)):
             yield point
-        elif not _is_stated(tokens, place, words):
+        elif place not in stated:
             continue
-        elif field := _field_named(tokens, place, words, fields, scene):
+        elif fields and (field := _field_named(tokens, place, words, fields, scene)):
             unit = _unit(tokens, place)
             is_measured = not tokens[place][-1].isdigit() or _following(tokens, place) in words.measures
             scales = _scales(unit, is_measured, field)
@@ -52,7 +61,7 @@ def hold_figures(tokens: list[str], words: Vocabulary, scene: Scene) -> Iterator
 def _fields_in_view(response: Response, tokens: list[str]) -> list[Field]:
     """Those of the one item that the sentence names, else those outside every list."""
     if response.data is None:
-        return _sole_measures(response.text[-_LONGEST_TEXT:])
+        return _sole_measures(response)
     named = named_records(response, tokens) if response.main_group and len(response.main_group.items) > 1 else []
     fields = response.fields
     if named:
@@ -60,9 +69,14 @@ def _fields_in_view(response: Response, tokens: list[str]) -> list[Field]:
     return [field for field in fields[:_MOST_FIELDS] if type(field.value) in (str, int, float)]
 
 
-def _sole_measures(text: str) -> list[Field]:
+@once_per_response
+def _sole_measures(response: Response) -> list[Field]:
     """A plain text's only percentage, and its only temperature."""
-    found = {"percent": re.findall(_BEFORE_UNIT + "%", text), "temperature": re.findall(_BEFORE_UNIT + " ?°", text)}
+    text = response.text[-_LONGEST_TEXT:]
+    found = {
+        "percent": re.findall(_BEFORE_UNIT + "%", text) if "%" in text else [],
+        "temperature": re.findall(_BEFORE_UNIT + " ?°", text) if "°" in text else [],
+    }
     return [Field(key, name_concepts(key), (), each[0]) for key, each in found.items() if len(each) == 1]
 
 
@@ -89,10 +103,8 @@ def _field_named(tokens: list[str], place: int, words: Vocabulary, fields: list[
     is_degrees = following == "°" or concept(following) == concept("degree")
     unit = _unit(tokens, place)
     near = _naming_words(tokens, place, words, is_degrees)
-    if not concepts_of_all("derived").isdisjoint(map(concept, tokens)):
-        return None
-    named = [field for field in fields if not is_id_key(field.key) and _is_named(field, near)]
-    in_unit = [field for field in fields if unit in _UNIT_WORDS - {"in"} and _has_unit(field, unit)]
+    named = [field for field in fields if _is_named(field, near) and not is_id_key(field.key)] if near else []
+    in_unit = [field for field in fields if _has_unit(field, unit)] if unit in _UNITS else []
     if in_unit and not is_degrees:
         named = [field for field in in_unit if not near.isdisjoint(set(field.name) - _UNIT_WORDS)]
         said = set(map(concept, tokens)) - {unit}
@@ -118,8 +130,8 @@ def _naming_words(tokens: list[str], place: int, words: Vocabulary, is_degrees: 
 
 
 def _ends_phrase(word: str, words: Vocabulary) -> bool:
-    is_verb = words.pattern("<is>").fullmatch(word)  # without its accent, "é" looks like "e"
-    return word[0].isdigit() or word in (",", ";", "(", ")") or (word in words.joiners and not is_verb)
+    joins = word in words.joiners and not words.pattern("<is>").fullmatch(word)  # folded, "é" looks like "e"
+    return joins or word[0].isdigit() or word in (",", ";", "(", ")")
 
 
 def _is_named(field: Field, near: set[str]) -> bool:
@@ -139,7 +151,7 @@ def _from_column(tokens: list[str], words: Vocabulary, response: Response, scene
         return None
     said = set(map(concept, tokens))
     keys = [key for key in items[0] if _is_named(Field(key, name_concepts(key), (), None), said)]
-    is_whole = len(keys) == 1 and len(columns(items).get(keys[0], ())) == len(items)
+    is_whole = len(keys) == 1 and len(column(items, keys[0])) == len(items)
     return aggregate(response, keys[0], tokens, words, scene) if is_whole else None
 
 
@@ -213,7 +225,7 @@ def _scales(unit: str, is_measured: bool, field: Field) -> Scales:
     """The factors that may lie between the answer's unit and the field's."""
     if unit == "percent":
         return (100,)
-    is_in_a_unit = is_measured or not (_UNIT_WORDS - {"in"}).isdisjoint(field.name)
+    is_in_a_unit = is_measured or not _UNITS.isdisjoint(field.name)
     return _SCALES if is_in_a_unit and unit not in field.name else ()
 
 

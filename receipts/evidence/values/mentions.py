@@ -12,6 +12,7 @@ _TOKEN = re.compile(r"[#$€£~≈<>+-]?\w+(?:(?:[-–./@']|(?<=\d)[,:](?=\d))\w
 _STOPS = frozenset(",;:()=—–|-?.!")
 _ASSIGNMENT = re.compile(r"(?<![\w&?/-])([^\W\d]\w{0,40}) ?= ?(\d{1,9})(?![\w,]|\.\d)")
 _QUOTED_PHRASE = re.compile(r"""(?<!\w)(["'`])[^"'` ]*+ [^"'`]*+\1(?!\w)|“[^“”]*+”|«[^«»]*+»""")
+QUOTE_MARK = re.compile("[\"'`“«‘]")
 _LIST_MARK = re.compile(r"^\W*\d{1,3}[.)] ")
 _LONGEST_SENTENCE = 1000
 _MOST_COUNTS = 8
@@ -41,7 +42,7 @@ class Count(Phrase, kw_only=True):
 
 def unquoted(text: str) -> str:
     """The text without the phrases that it quotes, whose numbers are someone else's."""
-    return _QUOTED_PHRASE.sub('"', text[:_LONGEST_SENTENCE])
+    return _QUOTED_PHRASE.sub('"', text[:_LONGEST_SENTENCE]) if QUOTE_MARK.search(text) else text
 
 
 def tokens_of(text: str) -> list[str]:
@@ -57,8 +58,6 @@ def assignments(text: str) -> Iterator[Count]:
 
 def counts_in(tokens: list[str], words: Vocabulary) -> list[Count]:
     found: list[Count] = []
-    if words.pattern(r"\b<vague>\b").search(" ".join(tokens)):
-        return found
     begin = index = 0  # `begin` is where the words that belong to the next count start
     while index < len(tokens) and len(found) < _MOST_COUNTS:
         token = tokens[index]
@@ -74,10 +73,16 @@ def counts_in(tokens: list[str], words: Vocabulary) -> list[Count]:
         found += made
         index = _clause_end(tokens, end, words) if made else end
         begin = index if made else begin
-    return found
+    return [] if found and is_vague(tokens, words) else found
+
+
+def is_vague(tokens: list[str], words: Vocabulary) -> bool:
+    return words.pattern(r"\b<vague>\b").search(" ".join(tokens)) is not None
 
 
 def _count_at(tokens: list[str], begin: int, start: int, end: int, value: int, words: Vocabulary) -> list[Count]:
+    if tokens[end : end + 1] and tokens[end] in ("-", "–", "×", "%", "€", "£", "°", "or", "to"):
+        return []
     before, after = tokens[begin:start], tokens[end : _clause_end(tokens, end, words)]
     if before[-1:] and (before[-1] in words.times or before[-1] in ("(", "=", "-")) and not after:
         return []
@@ -87,8 +92,6 @@ def _count_at(tokens: list[str], begin: int, start: int, end: int, value: int, w
     presented = words.pattern(r"(?:^| )<presents>(?: <fillers>)*$").search(lead.replace(" :", ":"))
     recent = [word for word in before[-2:] if word not in words.function_words or word in words.hedges]
     if not presented and recent and (recent[-1] in words.hedges or recent[-1] in ('"', "×", "$", "€", "£", "x")):
-        return []
-    if tokens[end : end + 1] and tokens[end] in ("-", "–", "×", "%", "€", "£", "°", "or", "to"):
         return []
     is_past = not words.past.isdisjoint(before + after)
     if label := _label(lead, after, words):
@@ -121,7 +124,7 @@ def _stresses_one(before: list[str], after: list[str], words: Vocabulary) -> boo
 
 def _label(lead: str, after: list[str], words: Vocabulary) -> list[str]:
     """The things in "the number of open windows is 3" and "Open windows: 3"."""
-    if any(word not in words.function_words for word in after):
+    if not words.function_words.issuperset(after):
         return []
     if named := words.pattern(r"\b<count_of> ([^:,]+?) (?:<is>|:)$").search(lead):
         return named[1].split()
@@ -172,10 +175,11 @@ def _qualify(phrase: Phrase, before: list[str], after: list[str], words: Vocabul
             phrase.where.append(word)
     into = phrase.which
     for index, word in enumerate(after):
-        limit = next((_amount(later) for later in after[index + 1 : index + 4] if _amount(later) is not None), None)
-        if limit is not None and (word in words.more_than or word in words.less_than):
-            phrase.bound = (word in words.more_than, limit)
-            return
+        if word in words.more_than or word in words.less_than:
+            limit = next((found for found in map(_amount, after[index + 1 : index + 4]) if found is not None), None)
+            if limit is not None:
+                phrase.bound = (word in words.more_than, limit)
+                return
         if word in words.negations:
             phrase.negated, into = True, phrase.which
         elif word in words.places and words.function_words.issuperset(after[index + 1 :]):  # "2 lamps are on"
@@ -249,8 +253,10 @@ def _is_plural(word: str, words: Vocabulary) -> bool:
 
 
 def _clause_end(tokens: list[str], start: int, words: Vocabulary) -> int:
-    ends = (index for index in range(start, len(tokens)) if tokens[index] in _STOPS or tokens[index] in words.joiners)
-    return next(ends, len(tokens))
+    for index in range(start, len(tokens)):
+        if tokens[index] in _STOPS or tokens[index] in words.joiners:
+            return index
+    return len(tokens)
 
 
 def _own_words(before: list[str], words: Vocabulary) -> list[str]:

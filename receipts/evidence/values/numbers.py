@@ -9,6 +9,8 @@ from receipts.evidence.values.vocabulary import Vocabulary
 
 NUMBER = r"\d{1,3}(?: \d{3}(?!\d)){1,4}(?:,\d\d?)?|\d{1,15}(?:[.,]\d{1,15}){0,5}"
 CURRENCY_CODES = "usd|eur|gbp|brl|mxn|ars|cop|clp|cad|aud|chf|jpy|inr"
+_NUMBER = re.compile(NUMBER)
+_DIGITS_AND_MARKS = re.compile(r"\d[\d., ]*")
 _WHOLE = re.compile(r"0|[1-9]\d{0,8}|[1-9]\d{0,2}(?:[.,]\d{3}){1,3}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*")
 _PLAIN = re.compile(r"-?\d{1,15}(?:\.\d{1,17})?")
@@ -18,14 +20,18 @@ _WITH_UNIT = re.compile(rf"(-)?(?:(?:(?i:{CURRENCY_CODES}) |R?[$€£¥₹] ?))?
 def readings(written: str) -> list[float]:
     """What a number can mean: `1.234,50` has one reading and `1.234` two, the likelier first."""
     written = written.replace(" ", "")
-    marks = re.findall("[.,]", written)
-    if not marks:
+    last_mark = max(written.rfind("."), written.rfind(","))
+    if last_mark < 0:
         return [float(written)]
-    found = [float(re.sub("[.,]", "", written))] if _GROUPED.fullmatch(written) else []
-    whole, _, decimals = written.rpartition(marks[-1])
-    if marks.count(marks[-1]) == 1:
-        found.append(float(f"{re.sub('[.,]', '', whole)}.{decimals}"))
+    whole, decimals = written[:last_mark], written[last_mark + 1 :]
+    found = [float(_unmarked(written))] if len(decimals) == 3 and _GROUPED.fullmatch(written) else []
+    if written[last_mark] not in whole:
+        found.append(float(f"{_unmarked(whole)}.{decimals}"))
     return found
+
+
+def _unmarked(written: str) -> str:
+    return written.replace(".", "").replace(",", "")
 
 
 def whole_number(tokens: list[str], start: int, words: Vocabulary) -> tuple[int, int] | None:
@@ -33,7 +39,7 @@ def whole_number(tokens: list[str], start: int, words: Vocabulary) -> tuple[int,
     if tokens[start][0].isdigit():
         if not _WHOLE.fullmatch(tokens[start]):
             return None
-        return int(re.sub("[.,]", "", tokens[start])), start + 1
+        return int(_unmarked(tokens[start])), start + 1
     total, end = 0, start
     for index in range(start, min(start + 8, len(tokens))):
         token = tokens[index]
@@ -65,10 +71,14 @@ def as_number(value: Json) -> float | None:
 
 def figure_in(value: Json) -> float | None:
     """Also a figure that came with its unit or currency: "76%", "12.5 kg", "EUR 1.240,00"."""
-    number = as_number(value)
-    if number is None and isinstance(value, str) and (found := _WITH_UNIT.fullmatch(value[:40])):
-        return next((-each if found[1] else each for each in readings(found[2])), None)
-    return number
+    if not isinstance(value, str):
+        return float(value) if is_number(value) else None
+    if value.isalpha():
+        return None
+    if _PLAIN.fullmatch(value):
+        return float(value)
+    found = _WITH_UNIT.fullmatch(value[:40])
+    return next((-each if found[1] else each for each in readings(found[2])), None) if found else None
 
 
 def rounds_to(actual: float, claimed: float) -> bool:
@@ -93,9 +103,12 @@ def tidy(number: float) -> int | float:
 
 def numbers_in(text: str) -> frozenset[float]:
     found: set[float] = set()
-    for written in set(re.findall(NUMBER, text)):
+    # NUMBER is slow to search for, so it is given only the stretches that hold digits, and each of them once.
+    for written in set(_NUMBER.findall("\n".join(set(_DIGITS_AND_MARKS.findall(text))))):
         if written.isdigit():
             found.add(float(written))
+        elif "," not in written and " " not in written:
+            found.update(readings(written))
         else:  # "1,2" may also be two numbers of a list
             found.update(readings(written), *(readings(part) for part in re.split("[, ]", written)))
     return frozenset(found)

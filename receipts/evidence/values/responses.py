@@ -1,12 +1,14 @@
 """What a response holds, indexed for holding values against it."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 
 from receipts.evidence.case import ReadCall
-from receipts.evidence.payloads import leaves, parse_payload
+from receipts.evidence.payloads import COLLECTIONS, leaves, parse_payload
 from receipts.evidence.run import Json
 from receipts.evidence.values.numbers import figure_in, numbers_in
 from receipts.evidence.values.text_tables import table_in
@@ -51,6 +53,8 @@ _DEEPEST = 5
 _MOST_GROUPS = 200
 LONGEST_TEXT = 200_000  # of a response that is read word by word
 
+Found = TypeVar("Found")
+
 
 class Group(Struct):
     """A list in a response, or a mapping of records."""
@@ -76,6 +80,7 @@ class Response:
         self.read = read
         self.tool = read.call.tool
         self.raw = read.call.response or ""
+        self.worked_out: dict[object, Any] = {}
 
     @cached_property
     def _unwrapped(self) -> tuple[Json, str]:
@@ -130,7 +135,8 @@ class Response:
         if len({date for _, value in self._arguments for date in _DATE.findall(str(value)[:200])}) == 1:
             found.update(concepts_of_all("days"))
         months = {month for _, value in self._arguments for month in MONTH.findall(str(value)[:200])}
-        found.update(name for name, number in month_numbers().items() if months == {number})
+        if len(months) == 1:
+            found.update(name for name, number in month_numbers().items() if number in months)
         return frozenset(found)
 
     @cached_property
@@ -144,7 +150,7 @@ class Response:
         pending: list[tuple[str, tuple[str, ...], Json, int, bool]] = [("", (), self.data, 0, False)]
         for key, parent, value, depth, nested in pending:
             name = name_concepts(key)
-            if not isinstance(value, dict | list):
+            if not isinstance(value, COLLECTIONS):
                 fields.append(Field(key, name, parent, value))
                 continue
             if depth > _DEEPEST or len(groups) >= _MOST_GROUPS:
@@ -158,7 +164,7 @@ class Response:
                     pending.extend(
                         (inner, name, child, depth + 1, nested)
                         for inner, child in item.items()
-                        if not nested or isinstance(child, dict | list)
+                        if not nested or isinstance(child, COLLECTIONS)
                     )
         return groups, fields
 
@@ -212,6 +218,18 @@ class Response:
         return str(int(number))[-3:] in self.raw and number in self.numbers
 
 
+def once_per_response(work_out: Callable[[Response], Found]) -> Callable[[Response], Found]:
+    """Keeps the result with the response, since many sentences are held against the same one."""
+
+    @wraps(work_out)
+    def kept(response: Response) -> Found:
+        if work_out not in response.worked_out:
+            response.worked_out[work_out] = work_out(response)
+        return cast(Found, response.worked_out[work_out])
+
+    return kept
+
+
 def says_nothing_found(folded: str) -> bool:
     return any(words.pattern(r"\b<empty_response>").search(folded) for words in vocabularies().values())
 
@@ -229,6 +247,12 @@ def columns(items: list[Json]) -> dict[str, list[float]]:
             if (number := figure_in(value)) is not None:
                 found.setdefault(key, []).append(number)
     return {key: values for key, values in found.items() if not is_id_key(key)}
+
+
+def column(items: list[Json], key: str) -> list[float]:
+    """The numbers under one key, unless it is an id's."""
+    cells = () if is_id_key(key) else (item.get(key) for item in items if isinstance(item, dict))
+    return [number for number in map(figure_in, cells) if number is not None]
 
 
 def _is_select(value: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from receipts.evidence.provenance import Identifier, identifiers
-from receipts.evidence.values.responses import Field, Response, is_id_key
+from receipts.evidence.values.responses import Field, Response, is_id_key, once_per_response
 from receipts.evidence.values.scene import Outcome, Scene
 from receipts.evidence.values.vocabulary import Vocabulary, concepts_of_all, fold, words_of_all
 
@@ -22,8 +22,9 @@ def hold_ids(text: str, tokens: list[str], words: Vocabulary, scene: Scene) -> I
     if not words_of_all("commit").isdisjoint(tokens) and (hashes := _HASH.findall(text)):
         yield from filter(None, (_hold_hash(written, scene) for written in hashes[:4]))
     elif scene.fresh and len(scene.fresh[-1].raw) < _LONGEST_RECEIPT:
-        given = [found.text.lstrip("#") for found in identifiers(text) if found.kind == "id"] + _NUMBER.findall(text)
-        given += labelled_numbers(text)
+        given = [found.text.lstrip("#") for found in identifiers(text) if found.kind == "id"]
+        if scene.fresh[-1].read.effect:  # after a look-up, a plain number may be anything
+            given += [*_NUMBER.findall(text), *labelled_numbers(text)]
         yield from filter(None, (_hold_id(written, text, scene) for written in list(dict.fromkeys(given))[:4]))
 
 
@@ -76,6 +77,7 @@ def _hold_id(written: str, text: str, scene: Scene) -> Outcome | None:
     return outcome
 
 
+@once_per_response
 def _new_ids(response: Response) -> list[str]:
     """The ids that a response gives and its request did not."""
     if response.data is None:

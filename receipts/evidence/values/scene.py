@@ -95,6 +95,7 @@ class Scene:
         self.turn_start = self._request[0] if self._request else -1
         self.turn = [response for response in self.in_view if response.read.step > self.turn_start]
         self.fresh = [response for response in self.answered if response.read.step > self.turn_start]
+        self._cost = _LEAST_COST + sum([len(each.raw) for each in self.in_view if len(each.raw) > _LARGE_RESPONSE])
 
     @cached_property
     def request(self) -> str:
@@ -129,10 +130,9 @@ class Scene:
         return frozenset(concept(token) for token in self.request_tokens if token not in words_of_all("function_words"))
 
     def can_afford_a_look(self) -> bool:
-        cost = _LEAST_COST + sum(len(response.raw) for response in self.in_view if len(response.raw) > _LARGE_RESPONSE)
-        if cost > self.evidence.allowance:
+        if self._cost > self.evidence.allowance:
             return False
-        self.evidence.allowance -= cost
+        self.evidence.allowance -= self._cost
         return True
 
     def was_told(self, number: float) -> bool:

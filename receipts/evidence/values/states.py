@@ -14,13 +14,15 @@ _MOST_RECORDS = 500
 
 
 def hold_state(tokens: list[str], words: Vocabulary, scene: Scene) -> Outcome | None:
-    if not scene.fresh or words.states.isdisjoint(tokens) or not (words.negations | words.past).isdisjoint(tokens):
+    if not scene.fresh or scene.fresh[-1].read.effect or words.states.isdisjoint(tokens):
+        return None
+    if not (words.negations.isdisjoint(tokens) and words.past.isdisjoint(tokens)):
         return None
     response, text = scene.fresh[-1], " ".join(tokens)
     stated = words.pattern(_STATED).search(text)
     if stated is None and len(tokens) <= 3:  # "The build passed."
         stated = re.search(r" ([a-z]+)$", text)
-    if not stated or response.read.effect:
+    if not stated:
         return None
     subject, said = text[: stated.start()].split(), stated[1]
     if stated.end() == len(text) and _is_every_item(subject, words, response):

@@ -4,7 +4,7 @@ import re
 
 from receipts.evidence.payloads import leaves
 from receipts.evidence.values.numbers import whole_number
-from receipts.evidence.values.responses import Response
+from receipts.evidence.values.responses import Response, once_per_response
 from receipts.evidence.values.scene import Outcome, Scene
 from receipts.evidence.values.vocabulary import Vocabulary
 
@@ -141,6 +141,7 @@ def _ending(response: Response) -> str:
     ]
 
 
+@once_per_response
 def _summary(response: Response) -> tuple[int | None, int]:
     """How many tests passed and how many failed."""
     text = _ending(response)
@@ -164,6 +165,7 @@ def _command(response: Response) -> str:
     )
 
 
+@once_per_response
 def _runs_tests(response: Response) -> bool:
     command = _command(response)
     if _READS_ONLY.match(command):
@@ -175,6 +177,7 @@ def _runs_tests(response: Response) -> bool:
     return bool(_PASSED.search(response.raw[-300:])) and "read" not in response.topic
 
 
+@once_per_response
 def _may_run_tests(response: Response) -> bool:
     command = _command(response)
     return bool(_MAY_RUN_TESTS.search(command)) and not _READS_ONLY.match(command)

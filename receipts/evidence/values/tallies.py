@@ -8,7 +8,7 @@ from msgspec import Struct
 from receipts.evidence.run import Json
 from receipts.evidence.values.mentions import Phrase
 from receipts.evidence.values.numbers import as_number
-from receipts.evidence.values.responses import Field, Group, Response, columns, concepts
+from receipts.evidence.values.responses import Field, Group, Response, column, columns, concepts
 from receipts.evidence.values.subsets import Subset, group_sizes, pick
 from receipts.evidence.values.vocabulary import concept, concepts_of_all, fold, name_concepts, words_of_all
 
@@ -120,9 +120,9 @@ def _add_other_readings(found: Tally, noun: str, own_words: set[str]) -> None:
     if not isinstance(first, dict) or noun in own_words:
         return
     for key in first:
-        if name_concepts(key) == (noun,) and (column := columns(items).get(key)):
-            found.number = found.most = int(sum(column))
-            found.also, found.sure = set(map(int, column)), False
+        if name_concepts(key) == (noun,) and (numbers := column(items, key)):
+            found.number = found.most = int(sum(numbers))
+            found.also, found.sure = set(map(int, numbers)), False
         elif key in ("type", "kind"):
             of_kind = sum(isinstance(item, dict) and noun in name_concepts(str(item.get(key))) for item in items)
             found.also |= {of_kind} - {0}
@@ -134,7 +134,7 @@ def _quantity(subset: Subset) -> int | None:
     if not isinstance(first, dict):
         return None
     key = next((key for key in first if _QUANTITY_KEYS.intersection(name_concepts(key))), None)
-    return int(sum(columns(subset.items).get(key, ()))) if key else None
+    return int(sum(column(subset.items, key))) if key else None
 
 
 def _single_number(item: Json) -> int | None:
@@ -151,12 +151,17 @@ def _count_in(value: Json) -> int | None:
 
 def _in_fields(response: Response, phrase: Phrase, noun: str | None, said: set[str], is_about: bool) -> Tally | None:
     counting, any_item = concepts_of_all("counting"), concepts_of_all("any_item")
+    fields = response.fields
+    if not (is_about or response.read.effect):
+        fields = [field for field in fields if noun in field.name or noun in field.parent]
+    if not fields:
+        return None
     # "Importei" names the field `imported`.
     openings = {word[:5] for word in said if len(word) > 5}
     said = said | {part for field in response.fields[:20] for part in field.name if part[:5] in openings}
     exact: list[tuple[int, Field, int]] = []
     loose: list[int] = []
-    for field in response.fields:
+    for field in fields:
         number = _count_in(field.value) if field.name and field.name[-1] != "id" else None
         if number is None:
             continue

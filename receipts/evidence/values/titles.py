@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from receipts.evidence.values.mentions import tokens_of
-from receipts.evidence.values.responses import Response, concepts
+from receipts.evidence.values.mentions import QUOTE_MARK, tokens_of
+from receipts.evidence.values.responses import Response, concepts, once_per_response
 from receipts.evidence.values.scene import Outcome, Scene
 from receipts.evidence.values.vocabulary import Vocabulary, concept, concepts_of_all, fold, name_concepts
 
@@ -21,22 +21,24 @@ _MOST_TITLES = 5000
 
 
 def hold_titles(text: str, tokens: list[str], words: Vocabulary, scene: Scene) -> Iterator[Outcome]:
-    quoted = [
-        match[match.lastindex or 0].strip(" .,*`") for match in _QUOTED.finditer(text[:1000]) if not _is_gloss(match)
-    ]
-    files = [name for name in _FILE_NAME.findall(text[:1000]) if name not in quoted] if "." in text[:-1] else []
+    if not scene.fresh or scene.fresh[-1].read.effect:
+        return
+    quotations = _QUOTED.finditer(text[:1000]) if QUOTE_MARK.search(text) else ()
+    quoted = [match[match.lastindex or 0].strip(" .,*`") for match in quotations if not _is_gloss(match)]
+    may_name_files = "." in text[:-1] and concept("file") in map(concept, tokens)
+    files = [name for name in _FILE_NAME.findall(text[:1000]) if name not in quoted] if may_name_files else []
     if not words.titles.isdisjoint(tokens):
         bold = _BOLD.finditer(text[:1000])
         quoted += [
             name[2] for name in bold if words.pattern("<is>").fullmatch(fold(name[1])) or name[1] in words.titles
         ]
-    if not (quoted or files) or not scene.fresh:
+    if not (quoted or files):
         return
     outside = set(tokens_of(_QUOTED.sub(" ", text[:1000])))
-    if not (words.examples | words.negations).isdisjoint(outside):
+    if outside & words.examples or outside & words.negations:
         return
     response = scene.fresh[-1]
-    if response.read.effect or not (titles := titles_of(response)):
+    if not (titles := titles_of(response)):
         return
     things = {part for group in response.groups for part in group.name} | response.topic
     if all(map(_FILE_NAME.search, titles[:3])) and concept("file") in map(concept, tokens):
@@ -62,6 +64,7 @@ def hold_listed(item: str, response: Response, scene: Scene) -> Iterator[Outcome
             yield from _hold_names([name], titles, response, scene)
 
 
+@once_per_response
 def titles_of(response: Response) -> list[str]:
     if response.data is None:
         lines = response.lines[:_MOST_TITLES]

@@ -95,8 +95,13 @@ def vocabularies() -> dict[str, Vocabulary]:
 
 def vocabulary_for(tokens: list[str], language: str) -> Vocabulary:
     """That of the message's language, unless another knows more of the words: a short answer has few verbs."""
-    known = {code: len(words.common.intersection(tokens)) for code, words in vocabularies().items()}
-    return vocabularies()[max(known, key=lambda code: (known[code], code == language))]
+    distinct = set(tokens)
+    best = vocabularies()[language]
+    most = len(best.common & distinct)
+    for words in vocabularies().values():
+        if words is not best and (known := len(words.common & distinct)) > most:
+            best, most = words, known
+    return best
 
 
 @cache
