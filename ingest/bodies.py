@@ -9,6 +9,7 @@ import msgspec
 from django.conf import settings
 from django.http import HttpRequest
 
+from ingest.otlp import nesting
 from ingest.refusals import Refusal
 
 Shape = TypeVar("Shape")
@@ -20,7 +21,12 @@ def read_json(request: HttpRequest, shape: type[Shape]) -> Shape:
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Refusal(400, str(error)) from None
     except RecursionError:
-        raise Refusal(400, "The JSON is nested too deeply.") from None
+        raise Refusal(400, f"The {nesting.TOO_DEEP}.") from None
+
+
+def refuse_deep(*values: object) -> None:
+    if any(map(nesting.is_too_deep, values)):
+        raise Refusal(400, f"The {nesting.TOO_DEEP}.")
 
 
 def read_body(request: HttpRequest) -> bytes:

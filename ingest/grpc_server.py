@@ -29,7 +29,6 @@ _CODES = {
     401: grpc.StatusCode.UNAUTHENTICATED,
     403: grpc.StatusCode.PERMISSION_DENIED,
     413: grpc.StatusCode.RESOURCE_EXHAUSTED,
-    429: grpc.StatusCode.UNAVAILABLE,
     503: grpc.StatusCode.UNAVAILABLE,
 }
 
@@ -59,13 +58,11 @@ def start(host: str, port: int) -> grpc.Server:
 
 
 def _export(signal: Signal | None, body: bytes, context: grpc.ServicerContext) -> bytes:
-    if signal is None:
-        return b""
     headers = {key: value for key, value in context.invocation_metadata() if isinstance(value, str)}
     close_old_connections()
     try:
         sender = intake.sender_of(headers.get("authorization", ""), headers.get(PROJECT_HEADER))
-        return _response(intake.receive(sender, body, signal, "grpc"), signal)
+        return _response(intake.receive(sender, body, signal, "grpc"), signal) if signal else b""
     except intake.Refusal as refusal:
         context.abort(_CODES.get(refusal.status, grpc.StatusCode.INVALID_ARGUMENT), refusal.message)
     except Exception:

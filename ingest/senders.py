@@ -42,6 +42,8 @@ def sender_of(authorization: str, slug: str | None) -> Sender:
         except Refusal as refusal:
             count_refusal(key.project_id, refusal.reason, refusal.message)
             raise
+        if key.project.is_demo:
+            raise Refusal(400, "The demo project holds made-up runs only. Use a key of another.", "not_allowed")
         return Sender(key.project, key.name)
     if settings.RECEIPTS_LOGIN_REQUIRED:
         raise missing_key()

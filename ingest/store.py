@@ -1,6 +1,6 @@
 """Commits received bytes, and marks their traces as due. Everything else is derived from them later."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from hashlib import sha256
 
 import zstandard
@@ -34,13 +34,19 @@ _WIDEN_MARKS = """
 """
 
 
-def store(project: Project, parts: Iterable[Part], route: Route, key: str | None = None) -> int:
-    """Returns how many of the parts were new."""
+def store(
+    project: Project, parts: Iterable[Part], route: Route, key: str | None = None, stored_ids: Collection[bytes] = ()
+) -> int:
+    """Returns how many of the parts were new. `stored_ids` are spared, since a mask of a mask names something else."""
     masker = Masker(project.mask_patterns, project.mask_key)
+
+    def mask(text: bytes) -> bytes:
+        return text if text in stored_ids else masker.mask(text)
+
     compressor = zstandard.ZstdCompressor(level=1)
     chunks = []
     for place, part in enumerate(parts):
-        body = rewrite_text(part.body, part.signal, masker.mask) if masker.might_match_within(part.body) else part.body
+        body = rewrite_text(part.body, part.signal, mask) if masker.might_match_within(part.body) else part.body
         chunks.append(
             (part.trace_id, digest(body), place, part.count, len(body), part.signal, compressor.compress(body))
         )

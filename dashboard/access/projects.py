@@ -62,6 +62,14 @@ class ProjectMiddleware(MiddlewareMixin):
         timezone.activate(request.project.zone)
         return None
 
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        is_unrouted = response.status_code in (404, 405) and response["Content-Type"].startswith("text/html")
+        if is_unrouted and request.path.startswith("/api/v1/"):
+            detail = f"No route answers {request.method} here. /api/v1/docs lists them."
+            allow = {"Allow": response["Allow"]} if "Allow" in response else None
+            return JsonResponse({"detail": detail}, status=response.status_code, headers=allow)
+        return response
+
 
 def _is_for_programs(request: HttpRequest) -> bool:
     return request.path.startswith("/api/") or request.path == "/metrics"

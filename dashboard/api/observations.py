@@ -10,8 +10,9 @@ from ninja.errors import HttpError
 from dashboard.access.projects import ProjectRequest
 from dashboard.api.replies import answers_with, json_content, reply
 from ingest.backlog import may_be_waiting
-from ingest.bodies import read_json
+from ingest.bodies import read_json, refuse_deep
 from ingest.observations import store_observation
+from ingest.privacy.masking import stored_run_id
 from ingest.senders import Sender
 from receipts.client.run_ids import from_path
 from receipts.evidence.run import Json
@@ -46,8 +47,10 @@ class Accepted(Struct):
 def add_observation(request: ProjectRequest, run_id: str) -> HttpResponse:
     """A reading of the world. A time without an offset is taken as UTC."""
     observation = read_json(request, NewObservation)
-    waiting = may_be_waiting(request.project, from_path(run_id))
-    run = find_run(request.project, from_path(run_id))
+    refuse_deep(observation.before, observation.after, observation.expected)
+    run_id = stored_run_id(request.project, from_path(run_id))
+    waiting = may_be_waiting(request.project, run_id)
+    run = find_run(request.project, run_id)
     if run is None and not waiting:
         raise HttpError(404, "There is no such run in this project.")
     if run and run.frozen:
@@ -58,5 +61,5 @@ def add_observation(request: ProjectRequest, run_id: str) -> HttpResponse:
         raise HttpError(400, "observed_at must lie between the years 1971 and 2499.")
     observed_at = observed_at and observed_at.replace(tzinfo=observed_at.tzinfo or UTC)
     sender = Sender(request.project, request.key.name if request.key else None)
-    store_observation(sender, from_path(run_id), state, observed_at)
-    return reply(Accepted(from_path(run_id)), status=202)
+    store_observation(sender, run_id, state, observed_at, run.receipt if run else None)
+    return reply(Accepted(run_id), status=202)

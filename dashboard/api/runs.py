@@ -10,6 +10,7 @@ from dashboard.access.projects import ProjectRequest
 from dashboard.api.replies import answers_with, reply
 from ingest.backlog import Status, is_pending, status_of
 from ingest.evidence_of_run import evidence_of
+from ingest.privacy.masking import stored_run_id
 from receipts.client.run_ids import from_path
 from receipts.evidence.receipt import Receipt
 from receipts.models.queries.filters import FILTER_NAMES, RunFilter
@@ -69,9 +70,10 @@ def list_runs(
 
 @router.get("/runs/{run_id}", url_name="run", openapi_extra=answers_with(CurrentReceipt))
 def read_run(request: ProjectRequest, run_id: str) -> HttpResponse:
+    run_id = stored_run_id(request.project, from_path(run_id))
     # Asked first, so that a receipt is never older than the answer "not pending".
-    pending = is_pending(request.project, from_path(run_id).replace("\0", ""))
-    run = find_run(request.project, from_path(run_id))
+    pending = is_pending(request.project, run_id)
+    run = find_run(request.project, run_id)
     if run is None:
         raise HttpError(404, "There is no such run in this project, or it has not been judged yet.")
     return reply(CurrentReceipt(**asdict(evidence_of(run).receipt), pending=pending, span_count=run.span_count))

@@ -5,6 +5,7 @@ from django.db import models
 from django.dispatch import receiver
 
 from ingest.privacy.erasure import runs_removed
+from ingest.privacy.freezing import runs_frozen
 from receipts.models import Project
 
 
@@ -40,6 +41,11 @@ class StoredAttempt(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["run_id"], name="attempt_by_run")]
+
+
+@receiver(runs_frozen)
+def forget_reasons(project: Project, run_ids: Collection[str], **_: Any) -> None:
+    StoredAttempt.objects.filter(battery_run__project=project, run_id__in=run_ids).update(reason="")
 
 
 @receiver(runs_removed)

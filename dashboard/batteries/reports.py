@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from dashboard.batteries.models import BatteryRun, StoredAttempt
 from dashboard.batteries.results import Attempt, Column, Heading, Report
-from ingest.privacy.secrets import Masker
+from ingest.privacy.masking import masked_text
 from receipts.models import Project
 
 PAGE = 50
@@ -31,13 +31,12 @@ class SummaryList(Struct):
 @transaction.atomic
 def save_report(project: Project, report: Report) -> bool:
     """Tells whether it was new. A report that comes again changes nothing."""
-    heading = _storable({name: getattr(report, name) for name in Heading.__struct_fields__})
+    heading = {name: getattr(report, name) for name in Heading.__struct_fields__}
+    heading = _storable(heading | {"agent": masked_text(project, report.agent)})
     run, is_new = BatteryRun.objects.get_or_create(project=project, key=heading.pop("id"), defaults=heading)
     if is_new:
-        mask = Masker(project.mask_patterns, project.mask_key).mask
         rows = [
-            _storable(asdict(attempt) | {"reason": mask(attempt.reason.encode()).decode(errors="replace")})
-            for attempt in report.attempts
+            _storable(asdict(attempt) | {"reason": masked_text(project, attempt.reason)}) for attempt in report.attempts
         ]
         StoredAttempt.objects.bulk_create((StoredAttempt(battery_run=run, **row) for row in rows), batch_size=1000)
     return is_new

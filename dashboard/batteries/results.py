@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from statistics import median
 from typing import Annotated, Literal, NamedTuple
 
@@ -51,6 +51,11 @@ class Heading(Struct, kw_only=True):
     started_at: Annotated[datetime, Meta(tz=True)]
     finished: bool = True  # false when it was interrupted
     regressed: bool = False
+
+    def __post_init__(self) -> None:
+        if not 1970 < self.started_at.year < 2500:
+            raise ValueError("`started_at` must lie between the years 1971 and 2499")
+        self.started_at = self.started_at.astimezone(UTC)  # Postgres takes no offset past 16 hours
 
 
 class Report(Heading, kw_only=True):

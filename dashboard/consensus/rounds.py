@@ -6,11 +6,15 @@ from typing import cast, get_args
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
+from msgspec.structs import replace
 
 from dashboard.consensus.models import Round, Statement
 from dashboard.consensus.shapes import NewResult, NewRound, RoundList, RoundReply, RoundSummary, StatementReply
 from dashboard.consensus.standing import Consensus, OnFailure, Standing, consensus_of
-from receipts.client.json_values import shortened, to_json
+from ingest.bodies import refuse_deep
+from ingest.privacy.masking import masked_json, masked_text
+from ingest.refusals import Refusal
+from receipts.client.json_values import Json, shortened, to_json
 from receipts.models import Project
 
 _PAGE = 25
@@ -20,7 +24,7 @@ _PAGE = 25
 def create_round(project: Project, new: NewRound) -> Round:
     round_ = Round.objects.create(
         project=project,
-        title=_storable(new.title.strip() or shortened(new.statements[0].text, 80)),
+        title=_storable(project, new.title.strip()) or shortened(_storable(project, new.statements[0].text), 80),
         confirm_at=new.confirm_at,
         challenge_at=new.challenge_at,
         on_failure=new.on_failure,
@@ -34,20 +38,31 @@ def create_round(project: Project, new: NewRound) -> Round:
             Statement(
                 round=round_,
                 number=number,
-                text=_storable(statement.text),
+                text=_storable(project, statement.text),
                 score=statement.mean,
                 consensus=consensus,
                 awaits_probe=statement.probe is not None and consensus in probed,
-                votes_json=to_json(statement.votes or None),
-                probe_json=to_json(statement.probe),
+                votes_json=to_json(masked_json(project, statement.votes or None)),
+                probe_json=_probe_json(project, statement.probe, number),
             )
         )
     Statement.objects.bulk_create(statements)
     return round_
 
 
-def _storable(text: str) -> str:
-    return text.replace("\0", "\ufffd")
+def _storable(project: Project, text: str) -> str:
+    return masked_text(project, text).replace("\0", "\ufffd")
+
+
+def _probe_json(project: Project, probe: dict[str, Json] | None, number: int) -> str:
+    refuse_deep(probe)
+    if masked_json(project, probe) != probe:
+        raise Refusal(
+            400,
+            f"The probe of statement {number} holds a value that this project masks, so it cannot be stored. "
+            "Give a credential under `headers` or `databases` in the allow-list.",
+        )
+    return to_json(probe)
 
 
 def record_result(statement: Statement, new: NewResult, key_name: str) -> None:
@@ -55,7 +70,11 @@ def record_result(statement: Statement, new: NewResult, key_name: str) -> None:
     earlier = statement.result
     if new.result.corroborated is None and earlier and earlier.corroborated is not None:
         return  # a runner that cannot see the world does not undo one that could
-    statement.probe_json, statement.result_json = to_json(new.probe), to_json(new.result)
+    project = statement.round.project
+    refuse_deep(new.result.claimed, new.result.actual)
+    found = {name: masked_json(project, getattr(new.result, name)) for name in ("claimed", "actual", "detail")}
+    statement.probe_json = _probe_json(project, new.probe, statement.number)
+    statement.result_json = to_json(replace(new.result, **found))
     statement.probed_at, statement.probed_by, statement.awaits_probe = timezone.now(), key_name, False
     statement.save()
 

@@ -13,6 +13,7 @@ from dashboard.links import link
 from dashboard.runs.addresses import whole_number
 from dashboard.runs.receipt.opened import judged_or_404
 from dashboard.runs.rendering import render_page
+from ingest.privacy.masking import masked_text
 from receipts.models import JudgedRun, Note, Pin, Review
 
 LONGEST_NOTE = 10_000
@@ -76,7 +77,7 @@ def note(request: ProjectRequest, run_id: str) -> HttpResponse:
         problem = f"A note holds from 1 to {LONGEST_NOTE:,} characters; this one has {len(text):,}."
         context = {"judged": judged, "remarks": remarks_on(request, judged), "draft": text, "problem": problem}
         return render_page(request, "receipt/notes", context)
-    Note.objects.create(project=request.project, run_id=run_id, author=author, text=text)
+    Note.objects.create(project=request.project, run_id=run_id, author=author, text=masked_text(request.project, text))
     return _answer(request, judged, "notes")
 
 

@@ -1,9 +1,13 @@
 """Imports files from the browser, as `receipts import` does."""
 
+import gzip
+import zlib
+from contextlib import suppress
 from functools import partial
 from typing import IO, Any, cast
 
 from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
@@ -33,9 +37,22 @@ def _import(request: ProjectRequest) -> HttpResponse:
     files = request.FILES.getlist("files")
     if not files:
         return _form(request, status=400, problem="Choose at least one file.")
+    if not _fit_unpacked(files):
+        return _form(request, status=413, problem=_too_large())
     keep = partial(store, request.project, route="import")
     results = [(file.name, import_file(cast(IO[bytes], file), file.name or "upload", keep)) for file in files]
     return _form(request, results=results, stored=any(imported.parts for _, imported in results))
+
+
+def _fit_unpacked(files: list[UploadedFile]) -> bool:
+    left = settings.RECEIPTS_MAX_BODY_BYTES
+    for file in files:
+        # What is not gzip has its declared size, and the import tells of what is damaged.
+        with suppress(OSError, EOFError, zlib.error), gzip.GzipFile(fileobj=file, mode="rb") as unpacked:
+            while left >= 0 and (piece := unpacked.read1(2**20)):
+                left -= len(piece)
+        file.seek(0)
+    return left >= 0
 
 
 def _form(request: ProjectRequest, status: int = 200, **context: Any) -> HttpResponse:
@@ -45,4 +62,4 @@ def _form(request: ProjectRequest, status: int = 200, **context: Any) -> HttpRes
 
 def _too_large() -> str:
     limit = size(settings.RECEIPTS_MAX_BODY_BYTES)
-    return f"An upload holds at most {limit} (RECEIPTS_MAX_BODY_BYTES). Gzip the files, or use `receipts import`."
+    return f"An upload holds at most {limit}, unpacked (RECEIPTS_MAX_BODY_BYTES). For more, use `receipts import`."

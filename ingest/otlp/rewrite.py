@@ -16,7 +16,10 @@ _OPENED_AS = {"resource": wire.Pairs, "scope": wire.Scope, "pairs": wire.Pairs, 
 
 
 def rewrite_text(body: bytes, signal: Signal, change: Change) -> bytes:
-    """Applies `change` to every value, name and status message, at any depth. Ids and keys stay."""
+    """Applies `change` to every text, name and status message, at any depth. Ids and attribute names stay.
+
+    Within a list or map it is also applied to keys and whole numbers, as it would be if that were JSON text.
+    """
     opened_as = _OPENED_AS | {"records": wire.Span if signal == "traces" else wire.Log}
 
     def rewritten(raw: bytes, message_class: Any, depth: int) -> bytes:
@@ -30,18 +33,28 @@ def rewrite_text(body: bytes, signal: Signal, change: Change) -> bytes:
         return bytes(message.SerializeToString())
 
     def visit(message: Any, depth: int) -> None:
+        is_nested = depth > 1  # below a record, resource or scope
         for field, content in message.ListFields():
             if field.message_type:
                 for child in [content] if hasattr(content, "ListFields") else content:
                     visit(child, depth)
-            elif field.name in _TEXT_FIELDS:
+            elif field.name in _TEXT_FIELDS or (is_nested and field.name == "key"):
                 setattr(message, field.name, change(content))
+            elif is_nested and field.name == "whole":
+                _set_digits(message, change(b"%d" % content))
             elif field.name == "records":
                 content[:] = [rewritten(raw, opened_as["records"], depth + 1) for raw in content]
             elif field.name in opened_as:
                 setattr(message, field.name, rewritten(content, opened_as[field.name], depth + 1))
 
     return rewritten(body, wire.Request, 0)
+
+
+def _set_digits(value: Any, digits: bytes) -> None:
+    if -(2**63) <= int(digits) < 2**63:
+        value.whole = int(digits)
+    else:
+        value.text = digits
 
 
 def keep_records(body: bytes, signal: Signal, keep: Callable[[Record], bool], origin: Origin) -> tuple[bytes, int]:

@@ -1,10 +1,12 @@
 """Erases runs on request: their spans, receipts, remarks and share of the totals."""
 
 from collections.abc import Collection
+from datetime import date
 
 from django.db import transaction
 from django.dispatch import Signal
 
+from ingest.assembly.identity import storable_run_id
 from ingest.chunks import traces_of_runs
 from ingest.judging.locks import lock_runs, lock_total, lock_traces
 from ingest.judging.results import delete_rows, stored_rows
@@ -12,10 +14,13 @@ from ingest.judging.rows import Row
 from ingest.judging.totals import change_totals
 from ingest.models import SetAside
 from ingest.privacy.content import remove_spans
+from ingest.privacy.masking import masked_text, stored_run_id
+from ingest.sql import storable
 from ingest.store import mark_due
 from receipts.models import JudgedRun, Note, Pin, Project, ResponseOwner, Review
 from receipts.models.queries.filters import RunFilter
 from receipts.models.queries.listing import runs_of
+from receipts.models.totals import DayTotal, PayloadTotal, PromptTotal
 
 # Sent with `project` and `run_ids` inside the transaction, for apps that keep something of a run.
 runs_removed = Signal()
@@ -24,11 +29,22 @@ BATCH_RUNS = 100
 
 def erase_run(project: Project, run_id: str) -> int:
     """Returns how many runs there were to erase."""
-    known = (model.objects.filter(project=project, run_id=run_id).exists() for model in (JudgedRun, SetAside))
-    return _erase(project, [run_id]) if any(known) else 0
+    spellings = {storable_run_id(run_id), stored_run_id(project, run_id)}
+    known = {
+        stored
+        for model in (JudgedRun, SetAside)
+        for stored in model.objects.filter(project=project, run_id__in=spellings).values_list("run_id", flat=True)
+    }
+    return _erase(project, list(known)) if known else 0
 
 
 def erase_conversation(project: Project, conversation_id: str) -> int:
+    """By its id as it is shown, or else as it was sent."""
+    shown = storable(conversation_id)
+    return _erase_turns(project, shown) or _erase_turns(project, storable(masked_text(project, conversation_id)))
+
+
+def _erase_turns(project: Project, conversation_id: str) -> int:
     runs = runs_of(project, RunFilter({"conversation": [conversation_id]})).filter(conversation_id=conversation_id)
     erased = 0
     while run_ids := list(runs.values_list("run_id", flat=True)[:BATCH_RUNS]):
@@ -45,8 +61,16 @@ def _erase(project: Project, run_ids: list[str]) -> int:
     spans, shared = remove_spans(project.pk, run_ids, trace_ids)
     forget_runs(project, run_ids, rows, spans)
     change_totals(project.pk, rows.values(), [])
+    _drop_empty_totals(project, {row["day"] for row in rows.values()})
     mark_due(project.pk, shared)
     return len(run_ids)
+
+
+def _drop_empty_totals(project: Project, days: set[date]) -> None:
+    """They would go on naming a task, agent or tool that only the erased runs had."""
+    DayTotal.objects.filter(project=project, day__in=days, counts__contained_by=[0]).delete()
+    PromptTotal.objects.filter(project=project, day__in=days, runs=0).delete()
+    PayloadTotal.objects.filter(project=project, day__in=days, calls=0).delete()
 
 
 def forget_runs(project: Project, run_ids: Collection[str], rows: dict[str, Row], spans: int = 0) -> None:

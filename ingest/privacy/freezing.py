@@ -2,14 +2,18 @@
 
 from collections.abc import Collection
 
+from django.dispatch import Signal
 from msgspec.structs import replace
 
-from receipts.evidence.receipt import Claim, Finding, JudgedCall, JudgedObservation, Receipt
+from receipts.evidence.receipt import Claim, Decision, Finding, JudgedCall, JudgedObservation, Receipt
 from receipts.models import JudgedRun, Project, StoredReceipt
 from receipts.models.runs import pack_receipt
 from receipts.models.terms import without_words
 
 REMOVED = "Removed by retention."
+
+# Sent with `project` and `run_ids` inside the transaction, for apps that keep words of a run.
+runs_frozen = Signal()
 
 
 def freeze(project: Project, run_ids: Collection[str]) -> None:
@@ -19,10 +23,11 @@ def freeze(project: Project, run_ids: Collection[str]) -> None:
     receipts = StoredReceipt.objects.filter(project=project)
     for stored in receipts.filter(run_id__in=run_ids):
         receipts.filter(run_id=stored.run_id).update(body=pack_receipt(_wordless(stored.receipt)))
+    runs_frozen.send(JudgedRun, project=project, run_ids=run_ids)
 
 
 def _wordless(receipt: Receipt) -> Receipt:
-    """Names what is kept, so that a field added later is dropped."""
+    """Of each part it names what is kept, so that a field added later is dropped."""
     return replace(
         receipt,
         summary=REMOVED,
@@ -62,6 +67,10 @@ def _wordless(receipt: Receipt) -> Receipt:
                 cause=finding.cause,
             )
             for finding in receipt.findings
+        ],
+        decisions=[
+            Decision(action=one.action, tool=one.tool, confidence=one.confidence, declared=one.declared)
+            for one in receipt.decisions
         ],
         observations=[
             JudgedObservation(

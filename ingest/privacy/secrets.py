@@ -62,7 +62,11 @@ class Masker:
     def __init__(self, patterns: str, key: str) -> None:
         self._patterns = compile_patterns(patterns)
         self._key = key.encode()
-        self.version = sha256("\n".join((*_CREDENTIALS, patterns)).encode()).hexdigest()[:8]
+        self._written = patterns
+
+    @property
+    def version(self) -> str:
+        return sha256("\n".join((*_CREDENTIALS, self._written)).encode()).hexdigest()[:8]
 
     def might_match_within(self, data: bytes) -> bool:
         """Whether any stretch of these bytes, taken as a text, could hold a secret."""

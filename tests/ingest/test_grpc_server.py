@@ -57,6 +57,12 @@ def test_spans_and_logs_become_a_run(port, compression):
     assert list(JudgedRun.objects.values_list("project__slug", "claim")) == [("shop", "I sent the email.")]
 
 
+@pytest.mark.parametrize("service", ["trace.v1.TraceService", "logs.v1.LogsService", "metrics.v1.MetricsService"])
+def test_behind_a_login_every_service_needs_a_key(port, settings, service):
+    settings.RECEIPTS_LOGIN_REQUIRED = True
+    assert refusal(port, b"", service=service) == "UNAUTHENTICATED"
+
+
 def test_metrics_are_accepted_and_discarded(port):
     assert (export(port, b"\n\0", "metrics.v1.MetricsService"), Chunk.objects.count()) == (b"", 0)
 

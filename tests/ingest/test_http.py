@@ -114,6 +114,8 @@ def test_the_address_names_a_project_but_never_the_demo(client):
     assert Chunk.objects.get().project.slug == "staging"
     assert "made-up" in message_of(post(client, body_of(agent_run()), "/v1/traces?project=demo"))
     assert post(client, body_of(agent_run()), "/v1/traces?project=No%20Good").status_code == 400
+    secret = Key.objects.issue(Project.objects.create(slug="demo"), "agent", ["ingest"])
+    assert "made-up" in message_of(post(client, body_of(agent_run()), authorization=f"Bearer {secret}"))
 
 
 def test_a_key_decides_the_project_and_is_recorded(client, settings):

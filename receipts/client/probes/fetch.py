@@ -73,6 +73,9 @@ def _left(deadline: float) -> float:
 
 
 def _body(response: httpx.Response, max_bytes: int, deadline: float) -> bytes:
+    # None was asked for. One piece of gzip grows a thousandfold at most, and one of the others without bound.
+    if response.headers.get("Content-Encoding", "").lower() not in ("", "identity", "gzip", "deflate"):
+        raise CouldNotCheck("the reply is compressed with something other than gzip")
     body = bytearray()
     for chunk in response.iter_bytes():
         _left(deadline)

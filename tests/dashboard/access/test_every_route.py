@@ -4,25 +4,18 @@ import re
 
 import pytest
 from django.contrib.auth.models import User
-from django.urls import URLResolver, get_resolver, resolve
+from django.urls import resolve
 
-from receipts.models import Key, Membership, Project
+from dashboard.alerts.models import Delivery, Rule
+from dashboard.batteries.reports import save_report
+from dashboard.consensus.models import Round
+from receipts.models import JudgedRun, Key, Membership, Project
+from tests.support.batteries import attempts, report_of
+from tests.support.routes import paths
 from tests.support.stored import agent_run, send
 
 SECRET = "Quetzalcoatl"
 WITHOUT_DATA = {"/login/", "/logout/", "/healthz", "/readyz"}
-OTLP = [f"{prefix}/v1/{signal}" for prefix in ("", "/api/public/otel") for signal in ("traces", "logs", "metrics")]
-
-
-def paths(patterns=None, prefix="/"):
-    for pattern in get_resolver().url_patterns if patterns is None else patterns:
-        route = prefix + str(pattern.pattern)
-        if isinstance(pattern, URLResolver):
-            yield from paths(pattern.url_patterns, route)
-        elif pattern.name == "otlp":
-            yield from OTLP
-        else:
-            yield re.sub(r"<[^>]+>", "1", route)
 
 
 def walk(client, query="", **headers):
@@ -40,6 +33,13 @@ def body_of(response):
 def theirs(project, settings):
     settings.RECEIPTS_LOGIN_REQUIRED = True
     send(project, agent_run("1", answer=f"I sent the {SECRET} email.", model=SECRET, agent=SECRET))
+    save_report(project, report_of("1", attempts("-", run_id="1", reason=SECRET), name=SECRET))
+    thresholds = {"confirm_at": 0.6, "challenge_at": 0.3, "on_failure": "reject", "probe_confirmed": False}
+    round_ = Round.objects.create(pk=1, project=project, title=SECRET, **thresholds)
+    round_.statements.create(number=1, text=SECRET, score=0.5, consensus="challenged", awaits_probe=False)
+    triggers = {"verdicts": [], "findings": [], "fidelity_fall": True, "weekly_digest": False}
+    rule = Rule.objects.create(pk=1, project=project, name=SECRET, followed_to=0, compared_to=0, **triggers)
+    rule.deliveries.create(pk=1, kind="runs")
     return project
 
 
@@ -58,6 +58,7 @@ def test_the_walk_reaches_the_data_for_a_member(client, theirs):
     join(client, theirs, is_admin=False)
     showing = {name for name, response in walk(client) if SECRET in body_of(response)}
     assert {"GET /runs/", "GET /runs/1/", "GET /api/v1/runs/1", "GET /trends/"} <= showing
+    assert {"GET /batteries/1/", "GET /consensus/1/", "GET /settings/alerts/deliveries/1/"} <= showing
 
 
 def test_a_stranger_is_sent_to_sign_in_or_told_to_bring_a_key(client):
@@ -82,6 +83,7 @@ def test_an_admin_of_another_project_sees_nothing(client, ours, query):
         assert query == "?project=ours" or concerns_caller or response.status_code in (401, 404), name
     status = client.get("/api/v1/status").json()
     assert (status["spans"], status["runs"]) == (0, 0)
+    assert (JudgedRun.objects.count(), Rule.objects.count(), Delivery.objects.get().next_attempt_at) == (1, 1, None)
 
 
 def test_a_key_of_another_project_sees_nothing(client, ours):

@@ -65,6 +65,12 @@ def test_a_reply_that_drips_is_given_up(site):
     assert result.detail == "Could not check: no answer within 0.2 s"
 
 
+@pytest.mark.parametrize("encoding", ["zstd", "br", "gzip, gzip"])
+def test_a_reply_that_could_unpack_without_bound_is_not_read(site, encoding):
+    probe = ApiJson(url=site.put("/", {"a": 1}, headers={"Content-Encoding": encoding}), field="a")
+    assert "something other than gzip" in probe.check(AllowList(hosts=[site.host])).detail
+
+
 def test_a_reply_over_the_limit(site):
     probe = ApiJson(url=site.put("/", {"a": "x" * 200}), field="a")
     assert "max_bytes (100)" in probe.check(AllowList(hosts=[site.host], max_bytes=100)).detail
