@@ -28,12 +28,14 @@ CHORES = [
     Chore("dashboard.alerts.delivering.deliver_due", every_seconds=2),
     Chore("dashboard.alerts.weekly.review_weeks", every_seconds=60),
     Chore("dashboard.alerts.delivering.forget_old_deliveries", every_seconds=3600),
-    Chore("dashboard.triage.learning.train_projects", every_seconds=10),
+    Chore("dashboard.triage.learning.withdraw_expired", every_seconds=10),
     Chore("dashboard.triage.scoring.score_projects", every_seconds=4),
 ]
+# These take minutes, so they have a thread of their own.
+SLOW_CHORES = [Chore("dashboard.triage.learning.train_projects", every_seconds=10)]
 
 
-def run_chores(stop: Event, chores: Sequence[Chore] = CHORES) -> None:
+def run_chores(stop: Event, chores: Sequence[Chore]) -> None:
     due_at = dict.fromkeys(chores, time.monotonic())
     lock = _ChoreLock()
     while not stop.is_set():

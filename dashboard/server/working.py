@@ -7,7 +7,7 @@ from threading import Event, Thread
 
 from django.db import connections
 
-from dashboard.server.chores import run_chores
+from dashboard.server.chores import CHORES, SLOW_CHORES, run_chores
 from ingest.worker import run_forever
 
 logger = logging.getLogger(__name__)
@@ -23,8 +23,10 @@ def work(stop: Event) -> None:
         signal.signal(number, lambda *_: Thread(target=stop.set).start())
     # A batch holds its objects until it ends, so frequent collections would find nothing.
     gc.set_threshold(50_000)
-    chores = Thread(target=run_chores, args=[stop], name="chores", daemon=True)
+    chores = Thread(target=run_chores, args=[stop, CHORES], name="chores", daemon=True)
     chores.start()
+    # Never waited for: what is cut short is done again after the next start.
+    Thread(target=run_chores, args=[stop, SLOW_CHORES], name="slow chores", daemon=True).start()
     while not stop.is_set():
         try:
             run_forever(stop)

@@ -1,4 +1,4 @@
-"""The chore that trains each project's model, when enough has been learned since the last one."""
+"""The chores that train each project's model when there is enough to learn, and withdraw it when its runs expire."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -9,10 +9,11 @@ from django.db.models import Q, QuerySet
 from dashboard.triage.models import Score, Triage, withdraw
 from dashboard.triage.scoring import is_busy
 from dashboard.triage.stored import labels_of, model_of, runs_named
+from dashboard.triage.trainer import train_apart
 from receipts.evidence.wording import as_sentence
 from receipts.models import JudgedRun, Project, ProjectTotal, Review
 from receipts.models.totals import settled_sequence
-from receipts.triage.examples import check_enough, check_installed, example_of
+from receipts.triage.examples import check_enough, check_installed
 from receipts.triage.model import Model, TriageError
 
 MOST_EXAMPLES = 3000
@@ -26,13 +27,17 @@ def train_projects() -> None:
     for total in ProjectTotal.objects.select_related("project"):
         project = total.project
         triage, _ = Triage.objects.defer("document").get_or_create(project=project)
-        if _kept(project, triage.trained_on).count() < len(triage.trained_on):
-            withdraw(Triage.objects.filter(project=project))
-            triage.refresh_from_db()
         wait = min(max(total.runs * _WAIT_A_RUN, _SHORTEST_WAIT), _LONGEST_WAIT)
         is_due = not triage.looked_at or triage.looked_at + wait <= datetime.now(UTC)
         if triage.wanted or (is_due and not is_busy(project)):
             _train_if_worthwhile(project, triage)
+
+
+def withdraw_expired() -> None:
+    """A chore of its own, so that it never waits for another project's training."""
+    for triage in Triage.objects.exclude(trained_at=None).select_related("project").defer("document"):
+        if _kept(triage.project, triage.trained_on).count() < len(triage.trained_on):
+            withdraw(Triage.objects.filter(pk=triage.pk, trained_at=triage.trained_at))
 
 
 def ask_for_training(project: Project) -> None:
@@ -77,9 +82,7 @@ def _labels(project: Project) -> dict[str, bool]:
 def _trained(project: Project, labels: dict[str, bool]) -> Model:
     check_enough(list(labels.values()))
     check_installed()
-    from receipts.triage.training import train
-
-    return train([example_of(run, labels[run.id]) for run in runs_named(project, list(labels))])
+    return train_apart((run, labels[run.id]) for run in runs_named(project, list(labels)))
 
 
 def _save(project: Project, model: Model, run_ids: list[str]) -> None:

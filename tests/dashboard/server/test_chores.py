@@ -4,7 +4,7 @@ import pytest
 from django.utils.module_loading import import_string
 
 from dashboard.server import chores
-from dashboard.server.chores import CHORES, Chore, run_chores
+from dashboard.server.chores import CHORES, SLOW_CHORES, Chore, run_chores
 from tests.support.server import eventually
 
 pytestmark = pytest.mark.django_db
@@ -27,7 +27,7 @@ def start_worker(monkeypatch):
 
 
 def test_every_chore_exists():
-    assert all(callable(import_string(chore.function)) for chore in CHORES)
+    assert all(callable(import_string(chore.function)) for chore in CHORES + SLOW_CHORES)
 
 
 def test_a_failing_chore_is_logged_tried_again_and_stops_no_other(start_worker, caplog):

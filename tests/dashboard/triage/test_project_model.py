@@ -4,12 +4,15 @@ import pytest
 
 from dashboard.triage import learning, scoring
 from dashboard.triage.models import WITHDRAWN, Score, Triage
+from dashboard.triage.trainer import train_apart
 from ingest.files.transcript import part_of_transcript
 from ingest.privacy.erasure import erase_run
 from ingest.privacy.freezing import freeze
 from ingest.store import store
 from receipts.models import JudgedRun, Review
+from receipts.triage.examples import example_of
 from receipts.triage.model import decode_model
+from receipts.triage.training import train
 from tests.support.labelled import labelled_mailings, mailing
 from tests.support.stored import judge_all
 
@@ -21,12 +24,19 @@ def scoring_in_one_turn(monkeypatch):
     monkeypatch.setattr(scoring, "SECONDS_A_TURN", 600)
 
 
+@pytest.fixture(autouse=True)
+def training_in_this_process(monkeypatch):
+    """Each child would spend seconds on its imports."""
+    monkeypatch.setattr(learning, "train_apart", lambda labelled: train([example_of(*pair) for pair in labelled]))
+
+
 def add(project, *transcripts):
     store(project, [part_of_transcript(transcript) for transcript in transcripts], "import", None)
     judge_all()
 
 
 def chores():
+    learning.withdraw_expired()
     learning.train_projects()
     scoring.score_projects()
 
@@ -60,7 +70,8 @@ def test_old_and_new_runs_are_ranked_by_risk(trained, client):
     assert "guessed" not in risks(client)
 
 
-def test_reviews_alone_train_a_model(project, client):
+def test_reviews_alone_train_a_model_in_a_child_process(project, client, monkeypatch):
+    monkeypatch.setattr(learning, "train_apart", train_apart)
     runs = labelled_mailings()
     add(project, *(run | {"outcome": None} for run in runs))
     chores()
