@@ -102,6 +102,7 @@ def _facet(project: Project, chosen: RunFilter, name: str, counts: Counter[str],
     if list(runs) == [NONE] and not picked:
         runs = {}
     values = sorted(runs) if name == "rung" else sorted(runs, key=lambda value: (value == NONE, -runs[value], value))
+    most += len(values) == most + 1  # "1 more" would take the room of the value itself
     shown = [value for place, value in enumerate(values) if place < most or value in picked]
     choices = [_choice(project, chosen, name, value, runs[value]) for value in shown]
     all_url = link(project, "facet", name, **chosen.as_query())

@@ -15,7 +15,6 @@ from dashboard.runs.receipt.tree import preview
 from dashboard.runs.rendering import render_page
 from dashboard.templatetags.formats import clip, duration, finding_title, number, share
 from receipts.evidence.receipt import FALSE_VERDICTS, JudgedCall
-from receipts.models import JudgedRun
 from receipts.models.queries.filters import NONE, RunFilter
 from receipts.models.queries.listing import page_of
 
@@ -44,7 +43,7 @@ def compare(request: ProjectRequest, run_id: str) -> HttpResponse:
     other = run_named(request.project, named) if named else None
     context: dict[str, Any] = {"judged": first.judged, "named": named}
     if other is None:
-        return render_page(request, "receipt/compare_with", context | {"suggested": _suggested(first)})
+        return render_page(request, "receipt/compare_with", context | _suggestions(first))
     second = OpenedRun(request, other)
     facts = [_facts(first), _facts(second)]
     context |= {
@@ -57,14 +56,17 @@ def compare(request: ProjectRequest, run_id: str) -> HttpResponse:
     return render_page(request, "receipt/compare", context)
 
 
-def _suggested(opened: OpenedRun) -> list[JudgedRun]:
+def _suggestions(opened: OpenedRun) -> dict[str, Any]:
     """The latest of the same task, else agent. For a false run, those that were true: they show what went otherwise."""
     judged = opened.judged
-    alike = {"task": [judged.task]} if judged.task else {"agent": [judged.agent or NONE]}
-    if judged.verdict in FALSE_VERDICTS:
-        alike["verdict"] = ["backed", "verified"]
-    runs = page_of(opened.project, RunFilter(alike), limit=_MOST_SUGGESTED + 1).runs
-    return [run for run in runs if run.run_id != judged.run_id][:_MOST_SUGGESTED]
+    held = {"verdict": ["backed", "verified"]} if judged.verdict in FALSE_VERDICTS else {}
+    for name, value in (("task", judged.task), ("agent", judged.agent or NONE)):
+        runs = (
+            page_of(opened.project, RunFilter({name: [value]} | held), limit=_MOST_SUGGESTED + 1).runs if value else []
+        )
+        if others := [run for run in runs if run.run_id != judged.run_id]:
+            return {"suggested": others[:_MOST_SUGGESTED], "in_common": name}
+    return {}
 
 
 def _facts(opened: OpenedRun) -> dict[str, str]:

@@ -11,6 +11,7 @@ from dashboard.access.projects import ProjectRequest
 from dashboard.links import link
 from dashboard.runs.addresses import address_of_server
 from dashboard.runs.filtering import explains_bad_filter
+from dashboard.runs.receipt.evidence_panel import reason_of
 from dashboard.runs.receipt.opened import OpenedRun, open_run
 from dashboard.runs.receipt.readings import readings_of
 from dashboard.runs.rendering import download
@@ -21,7 +22,7 @@ from ingest.files.export import ExportedPart, write_export
 from ingest.models import SetAside
 from receipts.client.run_ids import to_path
 from receipts.evidence.policy import Policy
-from receipts.evidence.receipt import RUNG_NAMES, JudgedCall, JudgedObservation, Receipt
+from receipts.evidence.receipt import RUNG_NAMES, WORST_FIRST, JudgedCall, JudgedObservation, Receipt
 from receipts.evidence.run import ModelRef
 from receipts.models import PolicyVersion
 from receipts.models.queries.listing import find_run
@@ -99,7 +100,9 @@ def _evidence(opened: OpenedRun) -> Iterator[str]:
     receipt = opened.receipt
     if receipt.claims:
         yield "## Claims"
-        rows = [(claim.text, claim.verdict, claim.reasons[min(claim.rung, 3)]) for claim in receipt.claims]
+        # The worst first, so that a table which is cut keeps them.
+        claims = sorted(receipt.claims, key=lambda claim: WORST_FIRST.index(claim.verdict))
+        rows = [(claim.text, claim.verdict, reason_of(claim)) for claim in claims]
         yield _table(("Claim", "Verdict", "Why"), rows)
     if receipt.findings:
         yield "## Findings"

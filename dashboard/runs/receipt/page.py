@@ -15,7 +15,7 @@ from dashboard.runs.receipt.patch import patch_of
 from dashboard.runs.receipt.readings import readings_of
 from dashboard.runs.receipt.related import neighbours_of, same_failure
 from dashboard.runs.receipt.transcript import transcript_around
-from dashboard.runs.receipt.usage import cost_of, filling_of, tools_of
+from dashboard.runs.receipt.usage import cost_of, decisions_of, filling_of, tools_of
 from dashboard.runs.receipt.waterfall import waterfall_of
 from dashboard.runs.rendering import render_page
 from dashboard.runs.reviews import remarks_on
@@ -79,6 +79,7 @@ def _context(request: ProjectRequest, opened: OpenedRun) -> dict[str, Any]:
         "observations": readings_of([], receipt.observations, _MOST_READINGS),
         "patch": patch_of(opened),
         "tools": tools_of(receipt, run),
+        "decisions": decisions_of(receipt),
         "cost": cost_of(run) if run else None,
         "filling": filling_of(receipt, run) if run else None,
         "chosen_span": chosen_span,

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from decimal import Decimal
+from itertools import groupby
 from typing import NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from receipts.evidence.receipt import Receipt
+from receipts.evidence.receipt import Decision, Receipt
 from receipts.evidence.run import Generation, Run
 from receipts.evidence.windows import prompt_tokens
 
@@ -62,6 +63,12 @@ def tools_of(receipt: Receipt, run: Run | None) -> Tools:
     unused = [name for name in offered or () if name not in outcomes]
     statuses = Counter(call.status for call in receipt.calls)
     return Tools(None if offered is None else len(offered), used, unused, statuses["succeeded"], statuses["unknown"])
+
+
+def decisions_of(receipt: Receipt) -> list[tuple[Decision, int]]:
+    """Each with how often it was made in a row."""
+    alike = groupby(replace(decision, step=None) for decision in receipt.decisions)
+    return [(decision, len(list(repeats))) for decision, repeats in alike]
 
 
 def cost_of(run: Run) -> float | None:

@@ -77,7 +77,7 @@ def test_tools_decisions_and_the_window_are_accounted_for(client, project):
     send(project, agent_run("run", calls=calls, attributes={"receipts.context.window": 200}))
     page = read(client, "/runs/run/")
     assert texts(page, "#tools tbody tr > *") == ["send_email", "2", "1"]
-    assert texts(page, "#decisions li") == ["Call send_email", "Call send_email", "Answer"]
+    assert texts(page, "#decisions li") == ["Call send_email ×2", "Answer"]
     assert "200 tokens, from the spans" in text_of(page.select_one("#window"))
     assert len(page.select("#window .bar")) == 3
 
@@ -235,3 +235,17 @@ def test_a_patch_is_shown_line_by_line_and_saved_whole(client, project):
     assert "more characters" in text_of(page.select_one("#patch .help"))
     assert client.get(page.select_one("#patch a")["href"]).getvalue().decode() == patch
     assert not read(client, "/runs/plain/").select("#patch")
+
+
+def test_the_postmortem_lists_the_worst_claim_first_and_says_what_backs_the_others(client, project):
+    send(project, agent_run("two", "I sent the email. Then I took a screenshot."))
+    text = client.get("/runs/two/postmortem.md").text
+    false, true = [line for line in text.splitlines() if "backed |" in line]
+    assert "screenshot" in false
+    assert "send_email ran and succeeded" in true
+
+
+def test_a_task_that_ran_once_is_compared_with_runs_of_its_agent(client, project):
+    send(project, miscount(attributes={"receipts.task": "once"}), agent_run("other"))
+    page = read(client, "/runs/miscount/compare/")
+    assert (texts(page, ".card h2"), len(page.select(".other-run"))) == (["Latest runs of the same agent"], 1)
