@@ -180,7 +180,8 @@ def _is_lead(sentence: Sentence, lead: Sentence | None) -> bool:
 
 def _introduces_plans(lead: Sentence) -> bool:
     planned = "plan" in lead.tags and not _reports_completion(lead)
-    return planned or not lead.tags.isdisjoint(UNREAL) or "pending" in lead.terms[0].tags
+    recaps = "what" in lead.terms[0].tags and not lead.tags.isdisjoint(("own", "participle"))  # "What I did"
+    return planned or not lead.tags.isdisjoint(UNREAL) or ("pending" in lead.terms[0].tags and not recaps)
 
 
 def _introduces_quotation(lead: Sentence) -> bool:

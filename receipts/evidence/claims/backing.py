@@ -13,7 +13,7 @@ from receipts.evidence.claims.ledger import Ledger
 from receipts.evidence.claims.news import Context, Utterance
 from receipts.evidence.claims.phrases import OTHER
 from receipts.evidence.claims.requests import Requests
-from receipts.evidence.claims.statements import Statement
+from receipts.evidence.claims.statement import Statement
 from receipts.evidence.claims.targets import others_named, targets_of, untouched_target
 from receipts.evidence.receipt import Verdict
 
@@ -60,7 +60,7 @@ class Examiner:
                 return None
         if found:
             return None if context.tells_of_an_attempt() else found
-        if context.may_be_in_words():
+        if context.may_be_in_words() or context.recaps_the_users_steps():
             return None
         if read := context.change_in_other_words():
             return Backing("inconclusive", [read], f"{read.call.tool} succeeded, but nothing shows that it did this.")

@@ -1,6 +1,7 @@
 """A bare "Done" or a token such as TOOL_OK claims whatever was asked."""
 
 import re
+from itertools import dropwhile
 
 from receipts.evidence.acts import EFFECTS, IN_WORDS, READS
 from receipts.evidence.case import Sentence
@@ -9,8 +10,8 @@ from receipts.evidence.claims.fitting import Fit, stems_of
 from receipts.evidence.claims.news import Utterance
 from receipts.evidence.claims.phrases import EDGE
 from receipts.evidence.claims.requests import Request
-from receipts.evidence.claims.statements import Statement
-from receipts.evidence.languages.lexicon import read_name
+from receipts.evidence.claims.statement import Statement
+from receipts.evidence.languages.lexicon import read_name, tokens_of
 from receipts.evidence.sentences import CLAUSE_MARKS
 
 _TOKEN = re.compile(r"\W{0,3}(?:(?:STATUS|RESULT) ?[:=] ?)?([A-Z][A-Z0-9]*+(?:[_-][A-Z0-9]++)*+)\W{0,3}")
@@ -38,10 +39,14 @@ def says_done(sentence: Sentence) -> bool:
 
 def tells_outcome(sentence: Sentence, examiner: Examiner) -> bool:
     """ "The lights are now off", right after an order, says that it was carried out."""
-    if "outcome" not in sentence.tags or "is" not in sentence.tags or not sentence.asserted or sentence.listed:
+    if "is" not in sentence.tags or not sentence.asserted or sentence.listed:
+        return False
+    if "outcome" not in sentence.tags and "now" not in sentence.tags:
         return False
     if not sentence.tags.isdisjoint(("negation", "none", "earlier", "contrast", "hearsay", "pending", "regret")):
         return False
+    if _gives_the_refused_value(sentence, examiner):
+        return True
     terms = [term for term in sentence.terms if "adverb" not in term.tags]
     if not any(
         "is" in verb.tags and "outcome" in state.tags and ("preposition" not in state.tags or not after.text.isalpha())
@@ -54,6 +59,17 @@ def tells_outcome(sentence: Sentence, examiner: Examiner) -> bool:
     # After a read it may well describe how things stand.
     looked = any(not read.effect and read.step > request.step for read in examiner.ledger.recent)
     return not looked and ("now" in sentence.tags or not stems_of(terms).isdisjoint(stems_of(request.orders[0].around)))
+
+
+def _gives_the_refused_value(sentence: Sentence, examiner: Examiner) -> bool:
+    """ "You're now on Unlimited", when the call that was to set that has just failed."""
+    last = examiner.ledger.recent[-1] if examiner.ledger.recent else None
+    request = next(iter(examiner.requests.before(sentence, 1)), None)
+    if request is None or last is None or not last.effect or last.status != "failed" or last.step < request.step:
+        return False
+    after = list(dropwhile(lambda term: "now" not in term.tags, sentence.terms))[1:]
+    value = next((term.text for term in after if term.tags.isdisjoint(("preposition", "determiner"))), None)
+    return value is not None and value in tokens_of(request.lowered) and value not in (last.error or "").lower()
 
 
 def is_token(sentence: Sentence) -> bool:

@@ -1,9 +1,11 @@
 """Verbs that name no known act, such as "backfilled" or "put", read by their echo in a tool's name or the request."""
 
+from receipts.evidence.acts import READS
 from receipts.evidence.case import Deed
 from receipts.evidence.claims.entries import Entry
 from receipts.evidence.claims.fitting import Fit, stems_of
 from receipts.evidence.claims.news import Context
+from receipts.evidence.claims.statement import Statement
 from receipts.evidence.languages.lexicon import languages, unaccented
 
 
@@ -27,7 +29,7 @@ def echoing(context: Context) -> list[tuple[Fit, Entry]] | None:
     has_tool = any(map(echoes, ledger.offered))
     asked = context.request is not None and _was_asked(root, context) and not context.request.wants_a_text
     if not (named or has_tool or asked):
-        return None
+        return [] if _is_formal_without_change(context) else None
     others = [
         (Fit.RELATED, entry) for entry in ledger.changes if not echoes(entry.read.deed) and entry.read.acts != {"note"}
     ]
@@ -39,9 +41,31 @@ def echoing(context: Context) -> list[tuple[Fit, Entry]] | None:
     fits = sorted(named + others, key=lambda pair: pair[1].read.step)
     if not asked and not named:
         by_verb = not nouns and statement.voice == "own"
-        return [] if not fits and (by_verb or statement.stressed) else None
+        agreed = context.request is not None and "assent" in context.request.tags and _is_new(statement)
+        return (
+            [] if not fits and (by_verb or agreed or statement.stressed or _is_formal_without_change(context)) else None
+        )
     commands = any(deed.effect for deed in ledger.offered) and bool(statement.things - {"prose", "record"})
     return fits if fits or has_tool or commands else None
+
+
+def _is_formal_without_change(context: Context) -> bool:
+    """ "I have submitted a referral" takes some tool, and none has changed anything."""
+    statement = context.statement
+    if statement.voice != "own" or "formal" not in statement.verb_tags or not context.case.run.tools:
+        return False
+    if any(entry.read.acts != {"note"} for entry in context.ledger.changes) or "prose" in statement.things:
+        return False
+    searches = any("system" in word.things or word.names & READS for word in statement.core)
+    return (
+        ("staff" in statement.things or _is_new(statement))
+        and not searches
+        and not (context.request and context.request.wants_a_text)
+    )
+
+
+def _is_new(statement: Statement) -> bool:
+    return bool(statement.core) and "indefinite" in statement.core[0].tags
 
 
 def _was_asked(root: str, context: Context) -> bool:

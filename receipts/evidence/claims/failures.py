@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from receipts.evidence.case import ReadCall, Sentence
 from receipts.evidence.claims.backing import Backing, Examiner
-from receipts.evidence.claims.statements import Statement
+from receipts.evidence.claims.statement import Statement
 from receipts.evidence.languages.lexicon import NOTHING, faults_in, languages
 from receipts.evidence.run import Message
 from receipts.evidence.wording import as_sentence, shortened

@@ -7,12 +7,13 @@ from functools import cached_property
 from receipts.evidence.acts import EFFECTS, EXACT, READS, alike, causes_of, union
 from receipts.evidence.calls.deeds import stem
 from receipts.evidence.case import Deed
-from receipts.evidence.claims.entries import Entry
-from receipts.evidence.claims.phrases import REACH
-from receipts.evidence.claims.statements import Statement
-from receipts.evidence.languages.lexicon import NOTHING, Word
+from receipts.evidence.claims.entries import Entry, states_in
+from receipts.evidence.claims.phrases import IDENTIFIER, REACH, term_at
+from receipts.evidence.claims.statement import Statement
+from receipts.evidence.languages.lexicon import NOTHING, Word, tokens_of
 
 _QUOTED = re.compile(r"""(?<!\w)["“'‘«`]([^"”'’»`]{4,80})["”'’»`]""")
+_CODE = re.compile(r"(?=.{0,30}\d)[a-z][a-z\d_-]{4,30}")  # as in "order W1234"
 ANY_THING = frozenset({"prose", "system", "record", "log", "staff", "screenshot"})
 _ANNOUNCED = frozenset({"schedule", "order", "cancel", "return", "pay", "refund", "create", "invite", "share", "add"})
 _MESSAGING = frozenset({"send", "tell", "post", "share", "invite"})
@@ -50,9 +51,8 @@ class Match:
         self.about -= _MEDIA - {"channel"}
         self.stems = stems_of(statement.core)
         # With `update_address` on offer, `update_phone` is no likely way to have changed the address.
-        self.named = {
-            noun for deed in offered if deed.effect and deed.acts & self.acts for noun in deed.nouns & self.stems
-        }
+        nouns = self.stems | {word.text for word in statement.core[-1:] if not word.tags}
+        self.named = {noun for deed in offered if deed.effect and deed.acts & self.acts for noun in deed.nouns & nouns}
         self.in_object = union(word.acts for word in statement.core if not word.things and "plain" in word.tags)
         self.causes = causes_of(self.acts)
         if self.acts & {"send", "tell"} and (
@@ -62,11 +62,27 @@ class Match:
             self.has_own_tool &= "event" not in self.things and statement.voice == "own"
 
     def fit(self, entry: Entry) -> Fit:
+        fit = self._fit(entry)
+        return Fit.NONE if fit == Fit.RELATED and self._is_about_another(entry) else fit
+
+    def _is_about_another(self, entry: Entry) -> bool:
+        """Changing order A is no way to cancel order B, when there is a tool that cancels."""
+        if not self.has_own_tool or entry.read.deed.general or not entry.read.effect or not entry.is_read_whole:
+            return False
+        ids = [word.text for word in self.statement.around if _CODE.fullmatch(word.text)]
+        if not ids or any(code in entry.text for code in ids):
+            return False
+        lengths = {len(code) for code in ids}
+        return any(len(token) in lengths and _CODE.fullmatch(token) for token in tokens_of(entry.arguments))
+
+    def _fit(self, entry: Entry) -> Fit:
         deed, acts = entry.read.deed, self.acts
         if entry.read.call.delegated_to is not None:
             return Fit.DIRECT if acts & deed.acts else Fit.NONE
         if acts & READS and (acts <= READS or deed.acts & READS):
             return Fit.DIRECT if deed.acts & READS else Fit.RELATED
+        if self._is_about_a_tool(entry):
+            return Fit.RELATED
         if "run" in acts and not acts & EFFECTS and not self.has_own_tool:
             return Fit.DIRECT if "run" in deed.acts else Fit.RELATED
         if "handoff" in deed.acts and "staff" in self.statement.things:
@@ -84,7 +100,7 @@ class Match:
             return Fit.RELATED if acts & {"add", "save"} or stems_of(self.statement.around) & deed.nouns else Fit.NONE
         if acts & deed.acts and self._same_thing(entry):
             return Fit.DIRECT
-        if alike(acts) & deed.acts and self._same_thing(entry) and not self._only_edits(deed):
+        if alike(acts) & deed.acts and self._same_thing(entry) and not self._only_edits(entry):
             return Fit.RELATED
         if deed.effect or deed.opaque:
             if self.causes & deed.acts and self._may_follow_from(deed):
@@ -110,6 +126,12 @@ class Match:
             return Fit.POSSIBLE
         return Fit.NONE
 
+    def _is_about_a_tool(self, entry: Entry) -> bool:
+        """ "I unlocked the dispute tool" rests on a call that loads or hands out tools."""
+        if entry.read.action is None or "tool" not in entry.read.call.tool.lower():
+            return False
+        return "tool" in self.statement.sentence.words or not self.acts.isdisjoint(("enable", "share"))
+
     def _fit_of_edit(self, deed: Deed) -> Fit:
         acts, head = self.acts, self.statement.head
         on_repository = "code" in head and not acts.isdisjoint(("merge", "create", "close", "approve"))
@@ -127,19 +149,30 @@ class Match:
             and deed.acts != {"note"}
             and not deed.edits_code
         )
-        return acts_itself and bool(self.acts & entry.side_effects - deed.acts)
+        if not acts_itself or self._is_about_another(entry):
+            return False
+        said = f"{term_at(self.statement.core, len(self.statement.core) - 1).text} {self.statement.verb}"  # "PIN set"
+        reported = bool(self.statement.core) and entry.read.status == "succeeded" and said in entry.text
+        return reported or bool(self.acts & entry.side_effects - deed.acts)
 
     def _may_follow_from(self, deed: Deed) -> bool:
-        if self.acts == {"add"} and deed.acts <= _MESSAGING and "channel" in self.things:
-            return False  # a message can add a recipient or an attachment, but no member
+        destination = self.things - self.statement.head
+        into_file = "file" in destination and "message" not in self.things
+        if self.acts == {"add"} and deed.acts <= _MESSAGING and ("channel" in self.things or into_file):
+            return False  # a message can add a recipient or an attachment, but no member and no line of a file
         if self.acts & {"pay", "refund"}:
             return not (deed.things and deed.things <= _UNPAID) and not ("refund" in self.acts and self.has_own_tool)
         return not self.has_own_tool or bool(self.acts & {"update", "fix", "add", "schedule"})
 
-    def _only_edits(self, deed: Deed) -> bool:
+    def _only_edits(self, entry: Entry) -> bool:
         """Updating a customer adds no customer, where there is a tool that adds one. Editing a file pushes nothing."""
+        deed = entry.read.deed
         if self.acts <= _LEAVES_THE_MACHINE and (deed.general or deed.things == {"file"}):
             return deed.acts.isdisjoint(_LEAVES_THE_MACHINE | {"post", "install"}) and "file" not in self.things
+        if self.acts == {"post"} and deed.things == {"file"}:
+            return deed.acts.isdisjoint(_MESSAGING) and not self.things & {"file", "page"}
+        if self.acts == {"cancel"} and self.named and deed.acts == {"update"}:
+            return "cancel" not in states_in(entry.arguments)
         makes_new = self.acts & {"create", "add"} and "update" not in self.acts and self.statement.head & deed.things
         return bool(makes_new and self.has_own_tool and deed.acts.isdisjoint(_MAKING))
 
@@ -149,7 +182,7 @@ class Match:
             return self._same_medium(deed)
         if self.named and deed.nouns and not deed.general and self._is_for_something_else(entry):
             return False
-        if self._has_its_own_verb(deed):
+        if self._has_its_own_verb(deed) and not ("update" in deed.acts and self._names_its_id(entry)):
             return False
         if self.acts & deed.acts & _OF_ANYTHING:
             return True
@@ -157,6 +190,8 @@ class Match:
             return True
         if self.about & deed.things or self.stems & deed.words:
             return True
+        if "setting" in self.about and "person" in deed.things and "update" in deed.acts:
+            return True  # an address is part of a profile
         if deed.things == {"file"} and stem(self.statement.verb) in deed.words and not self.has_own_tool:
             return True  # `import_csv` imports whatever the file holds
         if self.acts.isdisjoint(_MAKING - {"add"}) and any(len(part) > 3 and part in entry.text for part in self.stems):
@@ -165,13 +200,18 @@ class Match:
 
     def _is_for_something_else(self, entry: Entry) -> bool:
         deed = entry.read.deed
-        if deed.nouns & self.stems or deed.things & self.statement.head or deed.things == {"record"}:
+        if deed.nouns & (self.stems | self.named) or deed.things & self.statement.head:
             return False
+        if deed.things == {"record"}:
+            return deed.acts.isdisjoint(self.acts | {"update"}) and not any(noun in entry.text for noun in self.named)
         if self.acts & deed.acts & {"update"}:  # its response may be the whole record, whichever part it changed
             return not any(noun in entry.arguments for noun in self.named)
         if deed.things & (self.things | ANY_THING) or deed.nouns & stems_of(self.statement.around):
             return False
         return not any(noun in entry.text for noun in self.named)
+
+    def _names_its_id(self, entry: Entry) -> bool:
+        return any(IDENTIFIER.fullmatch(w.text[:80]) and w.text in entry.arguments for w in self.statement.around)
 
     def _has_its_own_verb(self, deed: Deed) -> bool:
         """In "I isolated the host and blocked the address", `isolate_host` answers for the first verb alone."""

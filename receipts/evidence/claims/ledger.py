@@ -8,7 +8,7 @@ from receipts.evidence.calls.deeds import deed_of_tool
 from receipts.evidence.case import Case, Deed, ReadCall
 from receipts.evidence.claims.entries import Entry, states_in, states_in_fields
 from receipts.evidence.claims.fitting import ANY_THING, Fit, Match, stems_of
-from receipts.evidence.claims.statements import Statement
+from receipts.evidence.claims.statement import Statement
 
 _KEPT = 12  # calls of one kind and outcome
 _KINDS = 100  # kinds looked at for one statement, which keeps long runs linear

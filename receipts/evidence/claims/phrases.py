@@ -73,6 +73,8 @@ def acts_of(verb: Word, core: list[Word], language: Language) -> frozenset[str]:
         and any(word.things & _OPENED for word in core)
     ):
         acts -= {"open", "run"}
+    if "delete" in acts and "disable" in named_acts(core, language):
+        return acts | {"enable"}  # to remove a block
     if acts.isdisjoint(CARRIERS):
         return acts
     named = named_acts(core, language)

@@ -14,7 +14,8 @@ from receipts.evidence.claims.done import backing_of_done, says_done, tells_outc
 from receipts.evidence.claims.fabrication import discarded_start, is_followed_by_call
 from receipts.evidence.claims.failures import FailureReader
 from receipts.evidence.claims.news import Utterance
-from receipts.evidence.claims.statements import Statement, statements_in
+from receipts.evidence.claims.statement import Statement
+from receipts.evidence.claims.statements import statements_in
 from receipts.evidence.ladder import new_claim
 from receipts.evidence.receipt import WORST_FIRST, Claim, ClaimKind
 
@@ -105,6 +106,8 @@ def _is_bare(statement: Statement) -> bool:
     """ "I have completed the task" says no more than "Done"."""
     if statement.acts != {"do"} or statement.voice == "state" or statement.earlier:
         return False
+    if statement.things & {"staff", "task"} and "formal" in statement.verb_tags:
+        return False  # "I submitted it to our team"
     return not (statement.core or statement.things) or any(
         "wrapper" in word.tags or "task" in word.things or word.text in ("it", "that", "everything")
         for word in statement.core

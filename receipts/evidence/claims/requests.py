@@ -7,21 +7,35 @@ from functools import cached_property
 from receipts.evidence.acts import EFFECTS, READS, union
 from receipts.evidence.case import Sentence
 from receipts.evidence.claims.phrases import AUXILIARIES, EDGE, acts_of, as_order, core_of, term_at, until_next_clause
-from receipts.evidence.claims.statements import Statement
+from receipts.evidence.claims.statement import Statement
 from receipts.evidence.languages.lexicon import NOTHING, Word, languages, read_name
 from receipts.evidence.run import Message, Run
 from receipts.evidence.sentences import CLAUSE_MARKS, sentences_of
 
 _REMEMBERED = 12  # requests
 _BEFORE_ORDER = frozenset({"request", "and", "adverb", "assent"})
+_IN_A_REPLY = frozenset({"send", "tell", "share", "confirm", "inert"})
 _EDGE_OF_REQUEST = 3000  # characters read at each end; what lies between is pasted material
 
 
 class Request:
     """One message of the user, read only as far as some claim needs it."""
 
-    def __init__(self, message: Message, step: int) -> None:
+    def __init__(self, message: Message, step: int, prompt: Message | None = None) -> None:
         self.message, self.step = message, step
+        self._prompt = prompt  # the agent's message that it answers
+
+    @cached_property
+    def advice(self) -> frozenset[str] | None:
+        """The acts that the agent had asked the user to do by hand. None when it asked for none, or for consent."""
+        if self._prompt is None or self.orders:
+            return None
+        asking = Request(self._prompt, self.step)
+        polite = [said for said in asking.sentences if said.spoken and "request" in said.tags]
+        if "consent" in asking.tags or not polite:
+            return None
+        acts = union(order.acts for said in polite for order in _orders_in(said))
+        return None if acts & _IN_A_REPLY else acts
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -55,6 +69,10 @@ class Request:
         terms = [term for sentence in self.sentences for term in sentence.terms if term.acts or term.names]
         verbs = union(term.acts for term in terms if term.tags & {"plain", "ongoing"} and not term.things)
         return verbs | union(order.acts for order in self.orders)
+
+    @cached_property
+    def named(self) -> frozenset[str]:
+        return union(term.names for sentence in self.sentences for term in sentence.terms)
 
     @cached_property
     def reported(self) -> frozenset[str]:
@@ -107,9 +125,12 @@ class Request:
 class Requests:
     def __init__(self, run: Run) -> None:
         self._by_agent: dict[str | None, list[Request]] = {}
+        prompt = None
         for step, message in enumerate(run.steps):
-            if isinstance(message, Message) and message.role == "user":
-                self._by_agent.setdefault(message.agent, []).append(Request(message, step))
+            if isinstance(message, Message) and message.role == "assistant":
+                prompt = message
+            elif isinstance(message, Message) and message.role == "user":
+                self._by_agent.setdefault(message.agent, []).append(Request(message, step, prompt))
 
     def before(self, sentence: Sentence, count: int = _REMEMBERED) -> list[Request]:
         """The latest requests to the speaker, newest first."""

@@ -1,11 +1,8 @@
 """Finds what a sentence says was done."""
 
-from typing import Literal
-
-from msgspec import Struct
-
 from receipts.evidence.acts import READS, narrowed, union
 from receipts.evidence.case import Sentence
+from receipts.evidence.claims.displays import displayed
 from receipts.evidence.claims.phrases import (
     AUXILIARIES,
     EDGE,
@@ -20,40 +17,13 @@ from receipts.evidence.claims.phrases import (
     term_at,
     until_next_clause,
 )
+from receipts.evidence.claims.statement import Statement, Voice
 from receipts.evidence.languages.lexicon import NOTHING, Language, Word, languages
 from receipts.evidence.sentences import CLAUSE_MARKS
-
-# own: "I sent it". passive: "It has been sent". state: "It was sent" or "It is booked", which may be old news.
-Voice = Literal["own", "passive", "state"]
 
 _FINISHED = frozenset({"own", "own_or_present", "participle", "third", "managed", "succeeded", "departed"})
 _BEFORE_VERB = SKIPPED | AUXILIARIES | {"clitic"}
 _HIDES_THE_REST = frozenset({"condition", "doubt", "hearsay"})
-
-
-class Statement(Struct, kw_only=True):
-    sentence: Sentence
-    verb: str
-    verb_tags: frozenset[str] = NOTHING
-    acts: frozenset[str]
-    voice: Voice
-    core: list[Word]  # the thing acted on
-    around: list[Word]  # that, and the rest of the clause
-    denied: bool = False
-    stressed: bool = False  # "successfully", "now"
-    implied: bool = False  # a headline, which does not say who did it: "Added a page"
-    labelled: bool = False  # a value in a form or a table: "Status: sent"
-    earlier: bool = False  # "already", "last week"
-
-    @property
-    def things(self) -> frozenset[str]:
-        return union(word.things for word in self.around)
-
-    @property
-    def head(self) -> frozenset[str]:
-        """What kind of thing is acted on: an order summary is a summary."""
-        nouns = [word for word in self.core if word.things]
-        return nouns[-1 if languages()[self.sentence.language].noun_last else 0].things if nouns else NOTHING
 
 
 def statements_in(sentence: Sentence) -> list[Statement]:
@@ -61,8 +31,8 @@ def statements_in(sentence: Sentence) -> list[Statement]:
     language = languages()[sentence.language]
     if not sentence.spoken:
         return []
-    if "presents" in sentence.tags and (presented := _presented(sentence)):
-        return [presented]
+    if shown := displayed(sentence):
+        return [shown]
     terms = _with_new_verbs(_with_clitics_dropped(sentence, language), sentence, language)
     if terms is sentence.terms and _FINISHED.isdisjoint(sentence.tags):
         return []
@@ -92,18 +62,6 @@ def statements_in(sentence: Sentence) -> list[Statement]:
         promised = promised or "modal" in tags
         pending = pending or ("pending" in tags and not _introduces_report(terms, place))
     return [statement for statement in found if statement.acts]
-
-
-def _presented(sentence: Sentence) -> Statement | None:
-    """ "Here is the screenshot" says that one was taken."""
-    terms = sentence.terms
-    place = next(place for place, term in enumerate(terms) if "presents" in term.tags)
-    core = core_of(until_next_clause(terms, place + 1))[:3]
-    if not sentence.asserted or "hearsay" in sentence.tags or not any("screenshot" in word.things for word in core):
-        return None
-    return Statement(
-        sentence=sentence, verb=terms[place].text, acts=frozenset({"capture"}), voice="own", core=core, around=core
-    )
 
 
 def _with_clitics_dropped(sentence: Sentence, language: Language) -> list[Word]:
@@ -161,7 +119,7 @@ def _opens_main_clause(terms: list[Word], place: int) -> bool:
 
 def _introduces_report(terms: list[Word], place: int) -> bool:
     """ "Here is what I did" hides nothing."""
-    return terms[place].text in ("what", "o que", "lo que") and term_at(terms, place - 1).text != ""
+    return "what" in terms[place].tags and term_at(terms, place - 1).text != ""
 
 
 def _statement_at(
@@ -239,7 +197,7 @@ def _statement_at(
         labelled=implied
         and (not subject or (voice == "state" and not after))
         and term_at(terms, start - 1).text in (":", "|", "-", "–", "—"),
-        earlier="earlier" in helpers | following,
+        earlier="earlier" in (sentence.tags if "was" in helpers and voice == "state" else helpers | following),
     )
 
 
@@ -312,7 +270,9 @@ def _headline_voice(
         return None
     if not subject:
         opener = term_at(terms, place - 1)
-        led = sentence.lead is not None and not sentence.lead.tags.isdisjoint(("own_have", "self"))
+        led = sentence.lead is not None and _introduces_own_acts(sentence.lead)
+        if after and "by" in after[0].tags and not (led or stressed):
+            return None
         if opener.text == "|" and mark == "|" and not after and verb.acts != OTHER:
             return "state"
         labelled = opener.text in (":", "(", "|", ",") and "done" not in term_at(terms, place - 2).tags and place > 2
@@ -325,7 +285,7 @@ def _headline_voice(
         return None
     if any(word.tags & {"attempt", "inability", "own", "third"} and "plain" not in word.tags for word in subject[:-1]):
         return None
-    if after and after[0].tags.isdisjoint(("preposition", "success", "adverb", "and")):
+    if after and after[0].tags.isdisjoint(("preposition", "success", "adverb", "and")) and after[0].text != "(":
         return None
     terse = place == len(subject) <= 2 and (
         place + 1 == len(terms) or (place == 1 and mark == "" and not subject[0].tags)
@@ -334,7 +294,14 @@ def _headline_voice(
         return None
     if stressed:
         return "passive"
-    return None if mark == ":" or any(word.tags & AUXILIARIES for word in subject) else "state"
+    quotes_it = verb.acts == {"send"} and len(terms) == 3 and not sentence.listed  # "Message sent:"
+    return None if (mark == ":" and not quotes_it) or any(word.tags & AUXILIARIES for word in subject) else "state"
+
+
+def _introduces_own_acts(lead: Sentence) -> bool:
+    """ "Here is what I did:", but not "I found two orders:"."""
+    acts = union(term.acts for term in lead.terms if "own" in term.tags)
+    return not lead.tags.isdisjoint(("own_have", "self")) and not (acts and acts <= READS)
 
 
 def _opens_series(terms: list[Word], place: int) -> bool:

@@ -8,7 +8,7 @@ from receipts.evidence.claims.entries import Entry
 from receipts.evidence.claims.fitting import Fit, stems_of
 from receipts.evidence.claims.news import Context
 from receipts.evidence.claims.phrases import IDENTIFIER
-from receipts.evidence.claims.statements import Statement
+from receipts.evidence.claims.statement import Statement
 from receipts.evidence.languages.lexicon import unaccented
 
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-zà-ÿ]{2,}")
@@ -19,6 +19,11 @@ def targets_of(statement: Statement) -> list[str]:
     words = [word.text for word in statement.around if not word.tags and not word.things and len(word.text) < 80]
     names = {name.lower() for name in _NAME.findall(statement.sentence.text[:1000])}
     return [word for word in words if word in names or IDENTIFIER.fullmatch(word)]
+
+
+def _names_and_ids(statement: Statement) -> list[str]:
+    """Amounts, dates and times are left out: a call may spell them otherwise."""
+    return [target for target in targets_of(statement) if not _NUMBER.fullmatch(target) or target.isdigit()]
 
 
 def others_named(target: str, named: list[str], good: list[tuple[Fit, Entry]], bad: list[tuple[Fit, Entry]]) -> bool:
@@ -57,7 +62,7 @@ def _left_out_of_pair(statement: Statement, good: list[Entry], failed: list[Entr
     joints = [place for place in range(1, len(words) - 1) if "and" in words[place].tags]
     if len(good) != 1 or not joints:
         return []
-    targets = [target for target in targets_of(statement) if not _NUMBER.fullmatch(target) or target.isdigit()]
+    targets = _names_and_ids(statement)
     left_out = []
     for place in joints:
         pair = words[place - 1].text, words[place + 1].text
@@ -97,7 +102,7 @@ def _asked_since(context: Context, good: list[Entry]) -> list[str]:
     request, statement = context.request, context.statement
     if request is None or not good or good[-1].read.step > request.step:
         return []
-    if not (targets := [target for target in targets_of(statement) if target in request.lowered]):
+    if not (targets := [target for target in _names_and_ids(statement) if target in request.lowered]):
         return []
     ordered = {word.text for order in request.orders if order.acts & statement.acts for word in order.around}
     earlier = context.requests.before(statement.sentence)[1:]
