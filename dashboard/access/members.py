@@ -59,7 +59,7 @@ def members(request: ProjectRequest) -> HttpResponse:
 @require_POST
 def remove_member(request: ProjectRequest, membership_id: int) -> HttpResponse:
     # Nobody removes themselves, so a project keeps an admin.
-    membership = get_object_or_404(request.project.memberships.exclude(user_id=request.user.pk), pk=membership_id)
+    membership = get_object_or_404(request.project.memberships.exclude(user_id=request.user.pk or 0), pk=membership_id)
     membership.delete()
     messages.success(request, f"{membership.user} is no longer a member.")
     return redirect(link(request.project, "members"))

@@ -13,7 +13,7 @@ from dashboard.batteries.agents.turn import Performer
 from dashboard.batteries.battery import Battery
 from dashboard.batteries.destinations import Destination
 from dashboard.batteries.reading import read_battery
-from dashboard.batteries.results import MOST_ATTEMPTS, Column, Report
+from dashboard.batteries.results import MOST_ATTEMPTS, MOST_COLUMNS, Column, Report
 from dashboard.cli.errors import CommandError
 
 _MOST_LOOKED_BACK = 20  # battery runs, for a baseline
@@ -47,6 +47,8 @@ def chosen_agent(arguments: argparse.Namespace, battery: Battery) -> tuple[Perfo
     except ValueError as error:
         raise CommandError(str(error)) from None
     columns = list(dict.fromkeys(Column(model, level) for model in models or [None] for level in levels or [None]))
+    if len(columns) > MOST_COLUMNS:
+        raise CommandError(f"one battery run holds at most {MOST_COLUMNS} pairs of a model and a reasoning level")
     if (planned := len(columns) * len(battery.cases) * battery.repeat) > MOST_ATTEMPTS:
         raise CommandError(f"that makes {planned:,} attempts; one battery run holds at most {MOST_ATTEMPTS:,}")
     return performer, columns

@@ -9,6 +9,7 @@ from typing import Annotated, Literal, NamedTuple
 from msgspec import Meta, Struct
 
 MOST_ATTEMPTS = 20_000
+MOST_COLUMNS = 100
 LONGEST_REASON = 1000
 
 Result = Literal["passed", "failed", "inconclusive", "infrastructure"]
@@ -62,6 +63,11 @@ class Report(Heading, kw_only=True):
     """One run of a battery, with all its attempts."""
 
     attempts: Annotated[list[Attempt], Meta(max_length=MOST_ATTEMPTS)]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len({attempt.column for attempt in self.attempts}) > MOST_COLUMNS:
+            raise ValueError(f"A report holds at most {MOST_COLUMNS} pairs of a model and a reasoning level")
 
 
 class Count(NamedTuple):

@@ -10,6 +10,8 @@ from dashboard.consensus.standing import Consensus, OnFailure, Standing
 from receipts.client.json_values import Json
 from receipts.client.probes import ProbeResult, parse_probe
 
+MOST_VOTES = 100
+
 Share = Annotated[float, Meta(ge=0, le=1)]
 Votes = dict[str, bool | Share] | list[bool | Share]
 
@@ -23,6 +25,8 @@ class NewStatement(Struct, kw_only=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if bool(self.votes) == (self.score is not None):
             raise ValueError("A statement needs either `votes` or a `score`")
+        if len(self.votes or ()) > MOST_VOTES:
+            raise ValueError(f"A statement has at most {MOST_VOTES} votes")
         if self.probe is not None:
             parse_probe(self.probe)
 

@@ -44,7 +44,7 @@ def _import(request: ProjectRequest) -> HttpResponse:
     return _form(request, results=results, stored=any(imported.parts for _, imported in results))
 
 
-def _fit_unpacked(files: list[UploadedFile]) -> bool:
+def _fit_unpacked(files: list["UploadedFile[Any]"]) -> bool:
     left = settings.RECEIPTS_MAX_BODY_BYTES
     for file in files:
         # What is not gzip has its declared size, and the import tells of what is damaged.

@@ -1,6 +1,8 @@
 """Takes the spans of some runs out of storage, also from traces that they share with other runs."""
 
 from collections.abc import Collection
+from datetime import datetime
+from typing import cast
 
 import zstandard
 
@@ -78,7 +80,7 @@ def _without(project_id: int, chunk: StoredChunk, leaving: set[str], blanks: set
         trace_id=chunk.trace_id,
         digest=digest(body),
         arrival=chunk.arrival,
-        received_at=chunk.origin.received_at,
+        received_at=cast(datetime, chunk.origin.received_at),
         count=count + len(blanked),
         size=len(body),
         signal=chunk.signal,

@@ -58,6 +58,7 @@ def test_no_parameter_breaks_a_route(client, project):
             {"statements": [{"text": "a", "score": 1, "probe": PROBE | {"equals": DEEP}}]},
             "NESTING",
         ),
+        ("/consensus/rounds", {"statements": [{"text": "a", "votes": [True] * 101}]}, "at most 100 votes"),
         ("/batteries", REPORT | {"started_at": "0001-01-01T00:00:00Z"}, "started_at"),
     ],
 )

@@ -49,6 +49,13 @@ def test_a_bad_report_is_refused_with_its_place(client, project):
     assert (reply.status_code, "$.attempts[0].latency_ms" in reply.json()["detail"]) == (400, True)
 
 
+def test_a_report_too_wide_for_a_matrix_is_refused(client, project):
+    report = report_of("1", *(attempts("+", model=f"model {number}") for number in range(100)))
+    assert post(client, report).status_code == 201
+    report.attempts += attempts("+", model="one more")
+    assert "at most 100" in post(client, report).json()["detail"]
+
+
 def test_another_project_sees_nothing(client, project):
     post(client, report_of("1", attempts("+")))
     Project.objects.for_spans("other")
