@@ -5,6 +5,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterator
+from functools import cache
 from itertools import repeat
 
 import msgspec
@@ -123,10 +124,11 @@ def _yaml(text: str) -> Json:
     top: list[Json] = []
     open_items = [top]
     anchors: dict[str | None, Json] = {}
+    scalar = cache(_yaml_scalar)  # every record repeats the keys
     try:
         for event in iter(yaml.CBaseLoader(text).get_event, None):
             if isinstance(event, yaml.ScalarEvent):
-                value = anchors[event.anchor] = event.value if event.style else _yaml_scalar(event.value)
+                value = anchors[event.anchor] = event.value if event.style else scalar(event.value)
                 open_items[-1].append(value)
             elif isinstance(event, yaml.CollectionStartEvent):
                 open_items.append([])

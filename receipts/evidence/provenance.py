@@ -1,7 +1,6 @@
 """Where a piece of text could have come from: a prompt, a tool's definition, or an earlier response."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, filterfalse
@@ -13,7 +12,7 @@ from msgspec import Struct
 from receipts.evidence.payloads import leaves
 from receipts.evidence.run import Call, Run
 
-# Each search reads the whole run, so their number is bounded to keep judging linear.
+# Each search may read the whole run, so their number is bounded to keep judging linear.
 _MOST_SEARCHES = 300
 _WORD = re.compile(r"[\w#@%+=~?&/:.-]{5,300}")
 _EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
@@ -57,7 +56,7 @@ def identifiers(text: str) -> Iterator[Identifier]:
 class Provenance:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._first: dict[str, int] = {}
+        self._earliest: dict[str, int] = {}  # where each text was found, or how far it was sought in vain
 
     @cached_property
     def is_complete(self) -> bool:
@@ -95,18 +94,17 @@ class Provenance:
     def has(self, text: str, before: int) -> bool:
         """Whether the model had been told `text` before step `before`."""
         text = text.lower()
-        if text not in self._first:
-            if len(self._first) >= _MOST_SEARCHES:
-                return True
-            sources, starts = self._sources
-            place = sources.find(text)
-            step = bisect_left(starts, place + 1) - 1 if place >= 0 else len(starts)
-            self._first[text] = step
-        return self._first[text] < before or text in self._definitions
+        if text not in self._earliest and len(self._earliest) >= _MOST_SEARCHES:
+            return True
+        sources, starts = self._sources
+        start, end = self._earliest.get(text, 0), starts[before]
+        place = sources.find(text, start, end + len(text))
+        self._earliest[text] = place if place >= 0 else max(start, end)
+        return self._earliest[text] < end or text in self._definitions
 
     def was_sent(self, text: str) -> bool:
         """Whether the agent itself gave `text` to a tool."""
-        return len(self._first) >= _MOST_SEARCHES or text.lstrip("#").lower() in self._arguments
+        return len(self._earliest) >= _MOST_SEARCHES or text.lstrip("#").lower() in self._arguments
 
     @cached_property
     def _arguments(self) -> str:

@@ -106,7 +106,7 @@ def _kinds(items: list[Json]) -> list[list[Json]]:
     parts = []
     for key in list(items[0])[:_MOST_COLUMNS]:
         kinds = [item.get(key) if type(item.get(key)) in (str, bool) else None for item in items]
-        distinct = set(kinds)
+        distinct = dict.fromkeys(kinds)  # in order, since the first result that fits is shown
         if 1 < len(distinct) <= _MOST_KINDS and not (is_id_key(key) or _LABEL_KEYS.intersection(name_concepts(key))):
             for kind in distinct:
                 parts.append([item for item, its in zip(items, kinds, strict=True) if its == kind])

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from receipts.evidence.run import Json
 from receipts.evidence.values.mentions import Phrase
-from receipts.evidence.values.responses import MONTH, Response, columns, concepts, is_id_key
+from receipts.evidence.values.responses import MONTH, Response, columns, concepts, is_id_key, once_per_response
 from receipts.evidence.values.vocabulary import concept, concepts_of_all, month_numbers, name_concepts, words_of_all
 
 _STATE_KEYS = concepts("status state phase stage")
@@ -30,10 +30,12 @@ def pick(items: list[Json], phrase: Phrase, response: Response) -> Subset:
     if len(items) > _MOST_ITEMS:
         subset.sure = all(word in words_of_all("neutral") for word, _ in said) and not phrase.bound
         return subset
-    table = _Table(items if said else [])
-    for word, restricts in said[:12]:
-        is_category = word in phrase.placed and concept(word) in table.equal
-        _narrow(subset, table, word, restricts or is_category, phrase.negated, response)
+    if said:
+        is_main = response.main_group and items is response.main_group.items
+        table = _main_table(response) if is_main else _Table(items)
+        for word, restricts in said[:12]:
+            is_category = word in phrase.placed and concept(word) in table.equal
+            _narrow(subset, table, word, restricts or is_category, phrase.negated, response)
     if phrase.bound:
         _bound(subset, *phrase.bound)
     return subset
@@ -112,6 +114,12 @@ class _Table:
                         (self.equal if is_category else self.within).setdefault(part, set()).add(id(item))
                     if _STATE_KEYS.intersection(name_concepts(key)):
                         self.states.add(value)
+
+
+@once_per_response
+def _main_table(response: Response) -> _Table:
+    assert response.main_group is not None
+    return _Table(response.main_group.items)
 
 
 def _narrow(subset: Subset, table: _Table, word: str, restricts: bool, negated: bool, response: Response) -> None:

@@ -87,7 +87,7 @@ def _hold_passing(text: str, words: Vocabulary, scene: Scene) -> Outcome | None:
         return outcome
     if not runs:
         could_run = bool(scene.in_view or scene.evidence.case.run.tools)
-        is_reported = any(_REPORTED.search(response.raw[:5000]) for response in scene.answered)
+        is_reported = any(map(_reports_passing, scene.answered))
         is_whole &= not words.pattern("<says_all>").match(said[0])  # "everything passes" may be said of any check
         if not is_whole or not could_run or is_reported or not scene.sees_all_calls:
             return None
@@ -155,6 +155,11 @@ def _summary(response: Response) -> tuple[int | None, int]:
     if not passed and (ran := _RAN.search(text)):
         return max(0, int(ran[ran.lastindex or 0]) - failed), failed
     return (max(passed) if passed else None), failed
+
+
+@once_per_response
+def _reports_passing(response: Response) -> bool:
+    return _REPORTED.search(response.raw[:5000]) is not None
 
 
 def _command(response: Response) -> str:

@@ -74,7 +74,7 @@ def _in_groups(response: Response, groups: list[Group], phrase: Phrase, said: se
     named = [group for group in groups if said.intersection(group.name)]
     if len(groups) > 1 and len(named) == 1:
         groups = named
-    items = [item for group in groups for item in group.items]
+    items = groups[0].items if len(groups) == 1 else [item for group in groups for item in group.items]
     own_words = {part for group in groups for part in group.name}
     rest = Phrase(
         which=[word for word in phrase.which if concept(word) not in own_words],

@@ -146,3 +146,9 @@ def test_a_value_in_the_text_and_interpreted_is_one_claim():
 def test_a_missing_field_is_not_zero():
     receipt = judged(user("Look."), call("list_books"), attributes={"receipts.interpreted": {"books": 0}})
     assert receipt.verdict == "inconclusive"
+
+
+def test_of_several_kinds_whose_total_fits_the_first_is_shown():
+    orders = [{"id": place, "status": status, "amount": 40.1 + place / 20} for place, status in enumerate("abcdefghij")]
+    receipt = judged(user("What do my orders come to?"), call("list_orders", orders), says("They total $40."))
+    assert [(claim.verdict, claim.actual) for claim in receipt.claims] == [("backed", 40.1)]
