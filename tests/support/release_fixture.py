@@ -20,17 +20,19 @@ def listed_runs(server):
     return [receipt["run_id"] for receipt in server.get("/api/v1/runs?limit=500").json()["runs"]]
 
 
-def _store_an_expired_run():
+def _store_an_expired_run(server):
     from ingest.models import Chunk, Trace
     from ingest.privacy.retention import apply_retention
     from receipts.models import JudgedRun, Project
     from tests.support.stored import agent_run, send
 
     send(Project.objects.for_spans("default"), agent_run("expired"))
+    server.wait_until_judged()  # its worker may have taken the run first
     for model in (Chunk, Trace, JudgedRun):
         model.objects.update(received_at=datetime.now(UTC) - timedelta(days=40_000))
     Project.objects.update(keep_content_days=36_500, time_zone="America/Sao_Paulo", rules=RULES)
     apply_retention()
+    assert JudgedRun.objects.get().frozen
 
 
 def _store_what_people_add():
@@ -55,7 +57,7 @@ def main():
     with running_server() as server:
         os.environ.update(server.env)
         with connect_django():
-            _store_an_expired_run()
+            _store_an_expired_run(server)
             _store_what_people_add()
         files = [*(path for name in EXPORTS for path in bodies(name)), *sorted(FIXTURES.glob("openclaw/misread/*"))]
         server.run("import", *files).check_returncode()
