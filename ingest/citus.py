@@ -24,7 +24,7 @@ DISTRIBUTION_KEYS: dict[type[Model], str] = {
 
 def cluster_workers() -> list[tuple[str, int]]:
     """Empty where the database has no Citus."""
-    if not sql.execute("SELECT FROM pg_extension WHERE extname = 'citus'"):
+    if not sql.execute("SELECT 1 FROM pg_extension WHERE extname = 'citus'"):
         return []
     return [(host, port) for host, port in sql.execute("SELECT * FROM citus_get_active_worker_nodes()")]
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import psycopg
 from psycopg import sql
 
-from ingest.citus import distribute
+from ingest.citus import cluster_workers, distribute
 
 
 @contextmanager
@@ -33,6 +33,7 @@ def spread_like(url, connection):
                 cursor.execute(
                     f"SELECT {'citus_add_node' if group else 'citus_set_coordinator_host'}(%s, %s)", [host, port]
                 )
+        assert sorted(cluster_workers()) == sorted(workers)
         list(distribute(shards=4))
     yield
     on_workers("DROP DATABASE {} WITH (FORCE)")
