@@ -72,7 +72,7 @@ def verdict_wait_ms(client: httpx.Client, seconds: int, spans_a_second: int = 10
         time.sleep(max(0, moment - time.monotonic()))
         post(client, body)
 
-    waits = []
+    waits: list[float] = []
     with ThreadPoolExecutor(SENDERS) as senders:
         sending = senders.map(post_at, due_at, bodies)
         while unread and time.monotonic() < due_at[-1] + 60:

@@ -25,13 +25,13 @@ def _addresses() -> dict[str, list[tuple[str, dict[str, Any]]]]:
     ]
     searches = ["email", VOCABULARY[7], f"{VOCABULARY[8]} {VOCABULARY[9]}", "nowhere2befound"]
     return {
-        "List": [("/runs/", {}), ("/runs/", old_week), ("/runs/", {"cursor": f"{long_ago}.0"})],
+        "List": [("/runs/", {}), ("/runs/", old_week), ("/runs/", {"older": f"{long_ago}.0"})],
         "Filters": [("/runs/", chosen) for chosen in filters],
         "Search": [("/runs/", {"q": text}) for text in searches],
         "Receipt": [(f"/runs/{run_id}/", {}) for run_id in ("demo-21-windows", "demo-app-list", "demo-node-offline")],
         "Trends": [("/trends/", weeks | {"split": split}) for split in ("model", "tool", "agent")],
         "Budgets": [("/budgets/", weeks), ("/budgets/", weeks | {"tool": "computer"})],
-        "Other pages": [("/review/", {}), ("/decisions/", {})],
+        "Other pages": [("/review/", {}), ("/review/", {"verdict": "backed"}), ("/decisions/", {})],
     }
 
 

@@ -82,7 +82,14 @@ def receipts(folder: Path, database_url: str | None, *arguments: str) -> Iterato
 
 @contextmanager
 def mlflow(folder: Path, program: Path | None, store_uri: str) -> Iterator[Server]:
-    command = [program or _install_mlflow(), "server", "--backend-store-uri", store_uri, "--workers", "1"]
+    command: list[str | Path] = [
+        program or _install_mlflow(),
+        "server",
+        "--backend-store-uri",
+        store_uri,
+        "--workers",
+        "1",
+    ]
     with _serving(command, _MLFLOW_SETTINGS, "/health", folder) as server:
         server.client.headers["x-mlflow-experiment-id"] = "0"
         yield server

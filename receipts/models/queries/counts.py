@@ -69,4 +69,4 @@ def _start_of_period(day: date, period: str | None) -> date | None:
 def _rows(statement: str, parameters: list[Any]) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement, parameters)
-        return cursor.fetchall()
+        return list(cursor)

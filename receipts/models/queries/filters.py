@@ -49,8 +49,8 @@ class FilterError(ValueError):
     pass
 
 
-@JudgedRun._meta.get_field("terms").register_lookup  # type: ignore[union-attr]
-class Matches(Lookup):  # type: ignore[type-arg]
+@JudgedRun._meta.get_field("terms").register_lookup
+class Matches(Lookup):
     lookup_name = "matches"
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:

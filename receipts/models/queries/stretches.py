@@ -43,7 +43,7 @@ def first_runs(
     while len(found) < count:
         # Stretches meet without a gap and the last is open, so totals that are off can cost time but never a run.
         last_day, ceiling = _take(days, size)
-        end = last_day and start_of(last_day + _DAY if newer else last_day, project.zone)
+        end = start_of(last_day + _DAY if newer else last_day, project.zone) if last_day else None
         since, until = (edge, end) if newer else (end, edge)
         stretch = runs.filter(_within(since or chosen_since, until or chosen_until))
         # Where one day holds far more matches than are wanted, a walk through it will soon have enough.
