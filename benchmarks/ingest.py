@@ -91,7 +91,7 @@ def _judged_since(client: httpx.Client, cursor: str, **chosen: str) -> Any:
 
 
 def list_ms_while_saturated(client: httpx.Client, bodies: Sequence[bytes]) -> float:
-    waits = []
+    waits: list[float] = []
     with ThreadPoolExecutor(1) as load:
         sending = load.submit(send, client, bodies)
         while not sending.done() or len(waits) < 2:
