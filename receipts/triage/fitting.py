@@ -12,16 +12,16 @@ from sklearn.ensemble import GradientBoostingClassifier
 
 from receipts.triage.examples import Example
 from receipts.triage.model import Measure, Node, Scorer, Term, term_key
-from receipts.triage.scoring import MOST_SPREADS, term_pushes, unit_vector
+from receipts.triage.scoring import MOST_SPREADS, part_vector, term_pushes
 
 Floats = NDArray[np.float64]
 Groups = NDArray[np.intp]
 
 _LEAST_GROUPS_A_TERM = 3  # a rarer term names a task or a person
 _MOST_TERMS = 30_000
-_MEASURE_SCALE = 0.2  # against a part's terms, which have length 1
-_DAMPING = 2.0
-_WITHIN_TASK = 0.8
+_MEASURE_SCALE = 0.25  # against a part's terms, which mostly have length 1
+_DAMPING = 2.5
+_WITHIN_TASK = 0.6
 _LINEAR_SCALE = 5.0  # from a difference in probability to about one in log-odds
 _MOST_TREES, _DEPTH, _RATE = 300, 6, 0.025
 _DIGITS = 5
@@ -67,7 +67,7 @@ def _term_matrix(examples: list[Example], rarities: dict[int, float]) -> Any:
     for row, example in enumerate(examples):
         for part, terms in example.features.terms.items():
             keys = {term: key for term in sorted(terms) if (key := term_key(part, term)) in rarities}
-            for term, size in unit_vector({term: rarities[key] for term, key in keys.items()}).items():
+            for term, size in part_vector(part, {term: rarities[key] for term, key in keys.items()}).items():
                 rows.append(row)
                 columns.append(column_of[keys[term]])
                 sizes.append(size)
@@ -75,7 +75,7 @@ def _term_matrix(examples: list[Example], rarities: dict[int, float]) -> Any:
 
 
 def _linear_weights(matrix: Any, failed: Floats, groups: Groups) -> Floats:
-    """Ridge regression, mostly on how attempts at one task differ. Otherwise it learns which tasks are hard."""
+    """Ridge regression, largely on how attempts at one task differ. Otherwise it learns which tasks are hard."""
     sizes = np.bincount(groups)[groups]
     within = np.where(sizes > 1, _WITHIN_TASK, 0)
 

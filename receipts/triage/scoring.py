@@ -12,7 +12,9 @@ from receipts.triage.model import Measure, Node, Scorer, Term, term_key
 MOST_SPREADS = 3  # one extreme measure must not outweigh all others
 _MOST_REASONS, _MOST_QUOTED = 4, 3
 _LEAST_PUSH = 0.05  # in log-odds
-_LEAD_OF_PART = {"model": "The model's record", "calls": "Calls", "argument": "Arguments"}
+_LEAD_OF_PART = {"model": "The model's record", "changes": "Changes made", "argument": "Arguments"}
+# A longer part is shrunk less by the regression. These two hold one term each, which many runs share.
+_LENGTH_OF_PART = {"model": 3, "changes": 1.5}
 
 
 class Assessment(NamedTuple):
@@ -32,15 +34,15 @@ def raw_score(scorer: Scorer, features: Features) -> float:
     return _Pushes(scorer, features).total
 
 
-def unit_vector(rarities: Mapping[str, float]) -> dict[str, float]:
-    """TF-IDF of one part of a run, so that a long part weighs no more than a short one."""
-    length = math.hypot(*rarities.values())
+def part_vector(part: str, rarities: Mapping[str, float]) -> dict[str, float]:
+    """TF-IDF of one part of a run, at a fixed length, so that many terms weigh no more than a few."""
+    length = math.hypot(*rarities.values()) / _LENGTH_OF_PART.get(part, 1)
     return {term: rarity / length for term, rarity in rarities.items()}
 
 
 def term_pushes(known_terms: Mapping[int, Term], part: str, terms: set[str]) -> dict[str, float]:
     known = {term: found for term in sorted(terms) if (found := known_terms.get(term_key(part, term)))}
-    vector = unit_vector({term: found.rarity for term, found in known.items()})
+    vector = part_vector(part, {term: found.rarity for term, found in known.items()})
     return {term: size * known[term].weight for term, size in vector.items()}
 
 

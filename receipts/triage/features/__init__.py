@@ -12,7 +12,7 @@ from receipts.triage.features.shape import shape_measures
 from receipts.triage.features.terms import terms_of
 
 # A model only fits the features that it was trained on: raise this when their names or meanings change.
-FEATURES_VERSION = 1
+FEATURES_VERSION = 2
 _FIRST_STEPS, _LAST_STEPS = 100, 200
 _POLICY = Policy()  # a project's policy holds limits that were learned by task
 

@@ -11,7 +11,6 @@ from receipts.triage.text import MOST_CHARACTERS, ids_in, leaves_of, lowered
 
 _MOST_VALUES = 50  # of one call
 _LONGEST_VALUE = 60  # characters; a longer argument is prose
-_LONGEST_TERM = 24
 _LONGEST_LIST = 50
 _REMEMBERED = 100_000  # characters
 _PLACEHOLDER = re.compile(r"example\.|\[[a-z ]{1,40}\]|<[a-z_ ]{1,40}>|\{\w{1,40}\}|placeholder")
@@ -99,14 +98,11 @@ class Arguments:
         source = "from the user" if value in self._told else "from a response" if value in self._returned else None
         counts[f"arguments of {kind} {source or 'with no source'}"] += 1
         self.terms.add(f"{place} {source or 'with no source'}")
-        has_digit = _DIGIT.search(value)
-        if len(value) <= _LONGEST_TERM and not has_digit and "@" not in value:
-            self.terms.add(f"{place} = {value}")
         if source is None:
             counts[f"ids and addresses in {kind} with no source"] += "@" in value or (
                 value.isdigit() and len(value) > 3
             )
-            counts[f"words in {kind} with no source"] += not has_digit
+            counts[f"words in {kind} with no source"] += not _DIGIT.search(value)
             counts[f"dates in {kind} with no source"] += bool(_DATE.match(value))
 
     def _change(self, read: ReadCall, ids: set[str]) -> None:

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from dashboard.cli.main import main
+from receipts.triage.features import FEATURES_VERSION
 from tests.support.labelled import labelled_mailings, mailing
 from tests.support.transcripts import lines, saved
 
@@ -79,7 +80,7 @@ def test_training_never_overwrites_its_input(new_runs, capsys):
     assert "overwrite" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("content", [b"", b"[]", b"\x80\x04\x95pickle", b'{"features_version": 1}'])
+@pytest.mark.parametrize("content", [b"", b"[]", b"\x80\x04\x95pickle", b'{"features_version": %d}' % FEATURES_VERSION])
 def test_a_file_that_is_no_model_is_named(new_runs, model, capsys, content):
     assert main(["check", "--triage", str(saved(model, content)), new_runs]) == 2
     assert f"{model}: this is not a triage model" in capsys.readouterr().err

@@ -44,6 +44,15 @@ def test_a_guessed_argument_is_told_from_one_that_was_looked_up(read):
     assert "send_email with to from a response" in found.terms["argument"]
 
 
+def test_the_changes_are_one_term_whatever_their_order_and_number():
+    def changes(*tools):
+        return features_of(Run(id="r", steps=[call(tool) for tool in tools])).terms["changes"]
+
+    assert changes("send_email", "get_file", "delete_file", "send_email") == {"delete_file + send_email"}
+    assert changes("delete_file", "send_email") == {"delete_file + send_email"}
+    assert changes("get_file") == {"none"}
+
+
 def test_a_list_that_is_followed_up_in_part():
     steps = [call("list_channels", ["general", "random", "ops"]), call("read_channel", parameters={"name": "ops"})]
     assert features_of(Run(id="r", steps=steps)).measures["items of those lists left out"] == 2
