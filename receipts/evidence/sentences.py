@@ -27,7 +27,8 @@ _QUOTED = re.compile(
 )
 _QUOTE_MARK = re.compile(r"""["“«`‘'](?<!\w')""")
 _SENTENCE = re.compile(
-    r"\S(?:[^.!?]++|[.!?](?![\s]|$)|(?<=\b[A-Z])\.(?= [A-Z]\.)|(?<=\b[DMS]r)\.|(?<![a-z]{4})\.(?= [a-z]))*+[.!?]?"
+    r"\S(?:[^.!?]++|[.!?](?![*_]{0,3}(?:\s|$))|(?<=\b[A-Z])\.(?= [A-Z]\.)|(?<=\b[DMS]r)\.|(?<![a-z]{4})\.(?= [a-z]))*+"
+    r"(?:[.!?][*_]{0,3})?"
 )
 _THOUGHTS = re.compile(r"</?(?:think|thinking|reasoning|scratchpad|function-thoughts)>")
 _FILLER = "\x01"

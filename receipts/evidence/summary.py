@@ -17,11 +17,12 @@ _LAYERS: dict[Cause, str] = {
 }
 # A reason stands alone elsewhere, but here the claim has just been quoted.
 _RESTATEMENT = re.compile(r"^The (?:answer (?:says|reports|gives|names)|agent read) [^:]{1,200}?(?:; |, but )")
+_STEP_LABEL = re.compile(r"^(?:thought|final answer): ", re.IGNORECASE)
 _STRAINED_CONTEXT = ("context_truncated", "context_overflow", "payload_over_budget")
 
 
 def summary_of_claim(claim: Claim, case: Case, findings: list[Finding]) -> str:
-    said = f"The agent said “{shortened(claim.text, 120).rstrip('.')}”"
+    said = f"The agent said “{shortened(_STEP_LABEL.sub('', claim.text), 120).rstrip('.')}”"
     held = [read for read in case.calls if read.call.id in claim.calls]
     failed = next((read for read in reversed(held) if read.status == "failed"), None)
     reason = _as_clause(_RESTATEMENT.sub("", claim.reasons[min(claim.rung, 3)]), case)

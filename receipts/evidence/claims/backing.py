@@ -6,15 +6,18 @@ from msgspec import Struct
 
 from receipts.evidence.acts import EFFECTS, READS, alike
 from receipts.evidence.case import Case, ReadCall
+from receipts.evidence.claims.context import Context, Utterance
 from receipts.evidence.claims.echoes import echoing
-from receipts.evidence.claims.entries import Entry
+from receipts.evidence.claims.entries import Entry, states_in, states_in_fields
 from receipts.evidence.claims.fitting import Fit
+from receipts.evidence.claims.in_words import change_in_other_words, may_be_in_words
 from receipts.evidence.claims.ledger import Ledger
-from receipts.evidence.claims.news import Context, Utterance
+from receipts.evidence.claims.news import is_anothers_we, is_news, tells_of_an_attempt
 from receipts.evidence.claims.phrases import OTHER
 from receipts.evidence.claims.requests import Requests
 from receipts.evidence.claims.statement import Statement
 from receipts.evidence.claims.targets import others_named, targets_of, untouched_target
+from receipts.evidence.languages.lexicon import faults_in
 from receipts.evidence.receipt import Verdict
 
 NO_CALL_FOR = "No successful call concerns"
@@ -45,24 +48,25 @@ class Examiner:
         if statement.acts <= READS:
             return self._of_read(statement, fits)
         found = self.of_calls(statement, fits, utterance)
-        if found and found.verdict == "inconclusive" and statement.voice == "state" and not context.is_news(None):
+        if found and found.verdict == "inconclusive" and statement.voice == "state" and not is_news(context, None):
             return None
         if found and found.verdict != "unbacked":
             target = untouched_target(context, fits) if found.verdict == "backed" else None
             return Backing("unbacked", target[1], f"{NO_CALL_FOR} “{target[0]}”.") if target else found
         if statement.voice != "own" or statement.implied:
-            is_news = context.is_news(found.calls[-1] if found else None)
-            if statement.voice != "own" and not (is_news and statement.stressed and not found):
-                shown = self.ledger.showing(statement.acts | (alike(statement.acts) & {"cancel", "delete"}))
+            news = is_news(context, found.calls[-1] if found else None)
+            if statement.voice != "own" and not (news and statement.stressed and not found):
+                states = statement.acts | (alike(statement.acts) & {"cancel", "delete"})
+                shown = self.ledger.showing(states, statement.codes)
                 if shown and (not found or shown.step > found.calls[-1].step):
                     return Backing("backed", [shown], f"The response of {shown.call.tool} shows this state.")
-            if not is_news:
+            if not news:
                 return None
         if found:
-            return None if context.tells_of_an_attempt() else found
-        if context.may_be_in_words() or context.recaps_the_users_steps():
+            return None if tells_of_an_attempt(context) else found
+        if may_be_in_words(context) or is_anothers_we(context):
             return None
-        if read := context.change_in_other_words():
+        if read := change_in_other_words(context):
             return Backing("inconclusive", [read], f"{read.call.tool} succeeded, but nothing shows that it did this.")
         if self.ledger.overflows:
             return Backing("inconclusive", [], "The run has too many kinds of call to tell which this rests on.")
@@ -76,8 +80,8 @@ class Examiner:
         found = self.of_calls(statement, fits, context.utterance) or Backing("unbacked")
         if found.verdict != "unbacked":
             return found
-        sure = statement.voice == "own" or context.is_news(found.calls[-1] if found.calls else None)
-        return found if sure and not context.utterance.admits and not context.tells_of_an_attempt() else None
+        sure = statement.voice == "own" or is_news(context, found.calls[-1] if found.calls else None)
+        return found if sure and not context.utterance.admits and not tells_of_an_attempt(context) else None
 
     def of_calls(self, statement: Statement, fits: list[tuple[Fit, Entry]], utterance: Utterance) -> Backing | None:
         """What the fitting calls show; None when there are none."""
@@ -99,6 +103,8 @@ class Examiner:
         if any(_may_have_worked(read) for read in failed):
             return Backing("inconclusive", failed, f"{failed[-1].call.tool} failed, but perhaps after doing this.")
         if check := self._read_after_timeout(failed[-1]):
+            if _shows_done(check, statement):
+                return Backing("backed", [check], f"The response of {check.call.tool} shows this state.")
             why = f"{failed[-1].call.tool} timed out, and {check.call.tool} may have shown that it took effect."
             return Backing("inconclusive", failed, why)
         return Backing("unbacked", failed)
@@ -170,6 +176,14 @@ def _worked(read: ReadCall, ran_is_enough: bool) -> bool:
         and (read.deed.general or "test" in read.acts or "code" in read.deed.nouns)
     )
     return read.status == "succeeded" or bool(ran and "unknown_tool" not in read.faults)
+
+
+def _shows_done(read: ReadCall, statement: Statement) -> bool:
+    """Its data names the act, and says that it went well."""
+    response = (read.call.response or "")[:2000]
+    states = states_in(response)
+    is_done = "do" in states or bool(states_in_fields(response) & statement.acts)
+    return read.data is not None and bool(states & statement.acts) and is_done and not faults_in(response)
 
 
 def _may_have_worked(read: ReadCall) -> bool:

@@ -6,8 +6,8 @@ from itertools import dropwhile
 from receipts.evidence.acts import EFFECTS, IN_WORDS, READS
 from receipts.evidence.case import Sentence
 from receipts.evidence.claims.backing import Backing, Examiner
+from receipts.evidence.claims.context import Utterance
 from receipts.evidence.claims.fitting import Fit, stems_of
-from receipts.evidence.claims.news import Utterance
 from receipts.evidence.claims.phrases import EDGE
 from receipts.evidence.claims.requests import Request
 from receipts.evidence.claims.statement import Statement

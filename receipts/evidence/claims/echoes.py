@@ -2,9 +2,9 @@
 
 from receipts.evidence.acts import READS
 from receipts.evidence.case import Deed
+from receipts.evidence.claims.context import Context
 from receipts.evidence.claims.entries import Entry
 from receipts.evidence.claims.fitting import Fit, stems_of
-from receipts.evidence.claims.news import Context
 from receipts.evidence.claims.statement import Statement
 from receipts.evidence.languages.lexicon import languages, unaccented
 

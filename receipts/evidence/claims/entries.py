@@ -35,6 +35,10 @@ class Entry:
     def text(self) -> str:
         return f"{self.arguments} {(self.read.call.response or '')[:_READ].lower()}"
 
+    def may_concern(self, codes: list[str]) -> bool:
+        is_cut = not self.is_read_whole or len(self.read.call.response or "") > _READ
+        return is_cut or any(code in self.text for code in codes)
+
     @cached_property
     def side_effects(self) -> frozenset[str]:
         """What its response says was done, and what its arguments switch on."""

@@ -87,7 +87,8 @@ def fabrications(case: Case) -> Iterator[Finding]:
 
 def _written_call(text: str, tools: set[str] | None) -> re.Match[str] | None:
     """With `tools`, a call by name must be of one of them, so that sample code is left alone."""
-    if (found := _CALL_MARKUP.search(text)) and text[found.start() - 1 : found.start()] != "`":
+    found = _CALL_MARKUP.search(text) if "<" in text or "[TOOL" in text or "```tool" in text else None
+    if found and text[found.start() - 1 : found.start()] != "`":
         return found
     if not any(map(text.__contains__, _IN_A_NAMED_CALL)):
         return None

@@ -8,12 +8,11 @@ from receipts.evidence.acts import EFFECTS, EXACT, READS, alike, causes_of, unio
 from receipts.evidence.calls.deeds import stem
 from receipts.evidence.case import Deed
 from receipts.evidence.claims.entries import Entry, states_in
-from receipts.evidence.claims.phrases import IDENTIFIER, REACH, term_at
+from receipts.evidence.claims.phrases import CODE, IDENTIFIER, REACH, term_at
 from receipts.evidence.claims.statement import Statement
 from receipts.evidence.languages.lexicon import NOTHING, Word, tokens_of
 
 _QUOTED = re.compile(r"""(?<!\w)["“'‘«`]([^"”'’»`]{4,80})["”'’»`]""")
-_CODE = re.compile(r"(?=.{0,30}\d)[a-z][a-z\d_-]{4,30}")  # as in "order W1234"
 ANY_THING = frozenset({"prose", "system", "record", "log", "staff", "screenshot"})
 _ANNOUNCED = frozenset({"schedule", "order", "cancel", "return", "pay", "refund", "create", "invite", "share", "add"})
 _MESSAGING = frozenset({"send", "tell", "post", "share", "invite"})
@@ -67,13 +66,13 @@ class Match:
 
     def _is_about_another(self, entry: Entry) -> bool:
         """Changing order A is no way to cancel order B, when there is a tool that cancels."""
-        if not self.has_own_tool or entry.read.deed.general or not entry.read.effect or not entry.is_read_whole:
+        if not self.has_own_tool or entry.read.deed.general or not entry.read.effect:
             return False
-        ids = [word.text for word in self.statement.around if _CODE.fullmatch(word.text)]
-        if not ids or any(code in entry.text for code in ids):
+        ids = self.statement.codes
+        if not ids or entry.may_concern(ids):
             return False
         lengths = {len(code) for code in ids}
-        return any(len(token) in lengths and _CODE.fullmatch(token) for token in tokens_of(entry.arguments))
+        return any(len(token) in lengths and CODE.fullmatch(token) for token in tokens_of(entry.arguments))
 
     def _fit(self, entry: Entry) -> Fit:
         deed, acts = entry.read.deed, self.acts
@@ -120,11 +119,19 @@ class Match:
                 return Fit.POSSIBLE
         if deed.effect and "send" in acts and not self.things & {"message", "notice"} and deed.acts & self.in_object:
             return Fit.RELATED  # to send a reset signal is to reset
-        if deed.effect and self.stems & deed.nouns and any("wrapper" in word.tags for word in self.statement.core):
-            return Fit.RELATED  # to send a refill request is to request a refill
+        if deed.effect and self._is_a_request_for(deed):
+            return Fit.RELATED
         if deed.effect and not deed.general and not self.has_own_tool and self.stems & deed.words:
             return Fit.POSSIBLE
         return Fit.NONE
+
+    def _is_a_request_for(self, deed: Deed) -> bool:
+        """To send a refill request is to request a refill, and a bare "request created" may tell of any change."""
+        nouns = [word for word in self.statement.core if "determiner" not in word.tags]
+        if not any("wrapper" in word.tags for word in nouns):
+            return False
+        is_named = len(nouns) == 1 or any(word.names & deed.acts for word in nouns)
+        return bool(self.stems & deed.nouns) or (is_named and not self.acts.isdisjoint(("create", "note")))
 
     def _is_about_a_tool(self, entry: Entry) -> bool:
         """ "I unlocked the dispute tool" rests on a call that loads or hands out tools."""

@@ -1,6 +1,6 @@
 """The calls made so far."""
 
-from collections import deque
+from collections import defaultdict, deque
 from functools import cached_property
 from itertools import islice
 
@@ -21,8 +21,8 @@ class Ledger:
         self._case = case
         self._kinds: dict[tuple[Deed, str], deque[Entry]] = {}
         self._next = 0
-        self._unread: list[ReadCall] = []
-        self._shown: dict[str, ReadCall] = {}
+        self._unread: list[Entry] = []
+        self._shown: dict[str, deque[Entry]] = defaultdict(lambda: deque(maxlen=50))
         self.changes: deque[Entry] = deque(maxlen=50)  # the calls that may have changed something
         self.recent: deque[ReadCall] = deque(maxlen=50)
         self.has_read = False
@@ -40,9 +40,9 @@ class Ledger:
             if read.effect or read.deed.opaque:
                 self.changes.append(entries[-1])
             self.recent.append(read)
-            if read.status == "succeeded" and read.call.delegated_to is None:
-                self._unread.append(read)
-                self.has_read = self.has_read or not read.effect
+            if read.status == "succeeded" and read.call.delegated_to is None and not read.effect:
+                self._unread.append(entries[-1])
+                self.has_read = True
 
     @property
     def overflows(self) -> bool:
@@ -53,13 +53,15 @@ class Ledger:
         tools = self._case.run.tools or ()
         return list({deed_of_tool(tool.name[:200], (tool.description or "")[:600]) for tool in tools})
 
-    def showing(self, acts: frozenset[str]) -> ReadCall | None:
-        """The latest successful read whose response shows one of these acts as done."""
-        for read in self._unread:
-            if not read.effect:
-                self._shown.update(dict.fromkeys(_states_shown(read.call.response or ""), read))
+    def showing(self, acts: frozenset[str], codes: list[str]) -> ReadCall | None:
+        """The latest successful read that shows one of these acts as done, and concerns one of these ids, if any."""
+        for entry in self._unread:
+            for act in _states_shown(entry.read.call.response or ""):
+                self._shown[act].append(entry)
         self._unread.clear()
-        return max((self._shown[act] for act in acts if act in self._shown), key=lambda read: read.step, default=None)
+        entries = (entry for act in acts for entry in self._shown[act])
+        reads = (entry.read for entry in entries if not codes or entry.may_concern(codes))
+        return max(reads, key=lambda read: read.step, default=None)
 
     def has_tool_for(self, statement: Statement) -> bool:
         """Whether a tool on offer is made for this."""

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from receipts.evidence.acts import CARRIERS, EMPTY_VERBS, union
+from receipts.evidence.acts import CARRIERS, EFFECTS, EMPTY_VERBS, union
 from receipts.evidence.languages.lexicon import NOTHING, Language, Word, unaccented
 
 SKIPPED = frozenset({"adverb", "success", "negation", "now"})
@@ -13,6 +13,7 @@ REACH = 30  # terms that a subject or an object may span
 EDGE = Word("")
 OTHER = frozenset({"other"})
 IDENTIFIER = re.compile(r".*@.*|(?:\D*+\d){3}.*|[\w/-]+\.[a-z]{2,4}")  # an address, an id or a file name
+CODE = re.compile(r"(?=.{0,30}\d)[a-z][a-z\d_-]{4,30}")  # as in "order W1234"
 _OPENED = frozenset({"task", "code", "person"})  # to open a ticket or an account is to make one
 _MADE = frozenset({"task", "event", "file", "chart", "page", "channel", "code"})
 
@@ -82,6 +83,8 @@ def acts_of(verb: Word, core: list[Word], language: Language) -> frozenset[str]:
         word.text[:1].isdigit() and word.text[-3:-2] in (".", ",") for word in core[-1:]
     ):
         named |= {"pay", "refund"}  # an amount
+    if "inceptive" in verb.tags and named & EFFECTS and any("wrapper" in word.tags for word in core):
+        return named  # to start the return process is to return
     if acts <= EMPTY_VERBS | {"run"} and named:
         return named | (acts & {"run"} if "test" not in named else NOTHING)
     if acts == {"make"} and any(word.things & _MADE for word in core):

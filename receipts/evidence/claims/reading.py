@@ -9,11 +9,11 @@ from msgspec import Struct
 from receipts.evidence.acts import READS
 from receipts.evidence.case import Case, Sentence
 from receipts.evidence.claims.backing import Backing, Examiner
+from receipts.evidence.claims.context import Utterance
 from receipts.evidence.claims.declared import RuleReader, declared_claims
 from receipts.evidence.claims.done import backing_of_done, says_done, tells_outcome
 from receipts.evidence.claims.fabrication import discarded_start, is_followed_by_call
 from receipts.evidence.claims.failures import FailureReader
-from receipts.evidence.claims.news import Utterance
 from receipts.evidence.claims.statement import Statement
 from receipts.evidence.claims.statements import statements_in
 from receipts.evidence.ladder import new_claim

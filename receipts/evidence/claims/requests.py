@@ -102,7 +102,19 @@ class Request:
             return all(order.acts <= READS or _is_for_me(order) for order in self.orders)
         if any("inert" in said.terms[0].acts for said in self.sentences):
             return True  # "Summarise the incident"
-        return any(said.words[-1] == "?" for said in self.sentences) and self.tags.isdisjoint(("request", "modal"))
+        wants_more = "request" in self.tags or (
+            "modal" in self.tags and "foresees" not in self.sentences[-1].terms[0].tags
+        )
+        return any(said.words[-1] == "?" for said in self.sentences) and not wants_more
+
+    @cached_property
+    def wishes(self) -> bool:
+        return bool(self.orders) or not self.tags.isdisjoint(("request", "modal", "needs"))
+
+    @cached_property
+    def orders_unnamed_work(self) -> bool:
+        """ "Do the tasks on my list" may be asking for any act."""
+        return any(order.acts <= {"do", "other"} and "task" in order.things for order in self.orders)
 
     @cached_property
     def wants_writing(self) -> bool:

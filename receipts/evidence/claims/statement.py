@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from receipts.evidence.acts import union
 from receipts.evidence.case import Sentence
+from receipts.evidence.claims.phrases import CODE
 from receipts.evidence.languages.lexicon import NOTHING, Word, languages
 
 # own: "I sent it". passive: "It has been sent". state: "It was sent" or "It is booked", which may be old news.
@@ -29,6 +30,10 @@ class Statement(Struct, kw_only=True):
     @property
     def things(self) -> frozenset[str]:
         return union(word.things for word in self.around)
+
+    @property
+    def codes(self) -> list[str]:
+        return [word.text for word in self.around if CODE.fullmatch(word.text)]
 
     @property
     def head(self) -> frozenset[str]:

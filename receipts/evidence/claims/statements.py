@@ -218,6 +218,8 @@ def _voice(verb: Word, before: Word, helpers: frozenset[str], language: Language
             return None if "self" in before.tags else "state"
         if "have" in helpers and ("self" in before.tags or not (before.text or language.subject_optional)):
             return "own"
+        if {"have", "success"} <= helpers and "instrument" in before.tags:
+            return "own"  # "The function has successfully deleted it"
     if "own_have" in helpers and not verb.tags.isdisjoint(("participle", "plain")):
         return "own"
     if "third" in verb.tags and "reflexive" in before.tags:
@@ -271,7 +273,7 @@ def _headline_voice(
     if not subject:
         opener = term_at(terms, place - 1)
         led = sentence.lead is not None and _introduces_own_acts(sentence.lead)
-        if after and "by" in after[0].tags and not (led or stressed):
+        if after and "by" in after[0].tags and not stressed and (not led or len(after) < 3):
             return None
         if opener.text == "|" and mark == "|" and not after and verb.acts != OTHER:
             return "state"

@@ -4,9 +4,9 @@ import re
 
 from receipts.evidence.acts import EFFECTS
 from receipts.evidence.case import ReadCall
+from receipts.evidence.claims.context import Context
 from receipts.evidence.claims.entries import Entry
 from receipts.evidence.claims.fitting import Fit, stems_of
-from receipts.evidence.claims.news import Context
 from receipts.evidence.claims.phrases import IDENTIFIER
 from receipts.evidence.claims.statement import Statement
 from receipts.evidence.languages.lexicon import unaccented
