@@ -249,3 +249,12 @@ def test_a_task_that_ran_once_is_compared_with_runs_of_its_agent(client, project
     send(project, miscount(attributes={"receipts.task": "once"}), agent_run("other"))
     page = read(client, "/runs/miscount/compare/")
     assert (texts(page, ".card h2"), len(page.select(".other-run"))) == (["Latest runs of the same agent"], 1)
+
+
+def test_a_run_that_is_set_aside_is_not_said_to_wait_for_its_root(client, project, settings):
+    *early, root = agent_run()
+    send(project, early)
+    settings.RECEIPTS_MAX_RUN_SPANS = len(early)
+    send(project, [root])
+    [notice] = texts(read(client, f"/runs/{root.trace_id.hex()}/"), ".notice")
+    assert "RECEIPTS_MAX_RUN_SPANS" in notice
