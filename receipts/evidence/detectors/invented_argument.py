@@ -40,7 +40,7 @@ def detect(case: Case) -> Iterator[Finding]:
                     invented.append((key, identifier))
         if invented:
             key, first = invented[0]
-            place = f"as {key[:60]} " if key else ""
+            place = f"as “{key[:60]}” " if key else ""
             message = f"The {first.kind} {first.text}, given {place}to {read.call.tool}, "
             message += "appears in no prompt or earlier response."
             message += f" The call has {len(invented)} such values." if invented[1:] else ""
