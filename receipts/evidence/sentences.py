@@ -14,16 +14,16 @@ CLAUSE_MARKS = frozenset(",;:()—–-|")
 UNREAL = frozenset({"modal", "condition", "doubt"})
 
 _LINE = re.compile(r"[^\n]+")
-_ESCAPED_LINE = re.compile(r"(?:[^\\]|\\[^n])++")
+_ESCAPED_LINE = re.compile(r"(?:[^\\]++|\\[^n])++")
 _BULLET = re.compile(r"\s*+(?:(?:[-*•+✅✔✓☑]\ufe0f?|\d{1,3}[.)])\s++(?:\[[xX]\] )?)?")
-_JSON_VALUE = re.compile(r'"(\w{1,40})"\s{0,5}:\s{0,5}"((?:[^"\\]|\\.)*+)')
+_JSON_VALUE = re.compile(r'"(\w{1,40})"\s{0,5}:\s{0,5}"((?:[^"\\]++|\\.)*+)')
 _JSON_LINE = re.compile(r'\s*+[{\[]*+\s*+"\w{1,40}"\s*:')
 _ANSWER_KEYS = re.compile(
     r"message|response|answer|text|reply|summary|notes?|content|result|output|description|status|action_input"
 )
 _QUOTED = re.compile(
-    r"""\\"(?:[^"\\]|\\[^"])*+\\"|"[^"]*+"|“[^“”]*+”|«[^«»]*+»|`[^`]*+`|‘[^‘’]*+’"""
-    r"""|(?<!\w)'(?:[^']|(?<=\w)'(?=\w))*+'"""
+    r"""\\"(?:[^"\\]++|\\[^"])*+\\"|"[^"]*+"|“[^“”]*+”|«[^«»]*+»|`[^`]*+`|‘[^‘’]*+’"""
+    r"""|(?<!\w)'(?:[^']++|(?<=\w)'(?=\w))*+'"""
 )
 _QUOTE_MARK = re.compile(r"""["“«`‘'](?<!\w')""")
 _SENTENCE = re.compile(

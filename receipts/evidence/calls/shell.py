@@ -44,7 +44,7 @@ _INTERPRETER = re.compile(r"python[\d.]*|node|ruby|perl|bash|sh|zsh|php|deno|pws
 _WRITE = frozenset({"save", "create", "update"})
 
 _HEREDOC = re.compile(r"<<-?\s?['\"]?(\w{1,40})['\"]?")
-_STRING = re.compile(r"""'[^']*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
+_STRING = re.compile(r"""'[^']*+'|"(?:[^"\\]++|\\.)*+\"""", re.DOTALL)
 _SEPARATOR = re.compile(r"&&|\|\||[;|\n]")
 _REDIRECT = re.compile(r"(?<![-=<2&])>>?(?![&>])\s?(?!\s|/dev/)")
 _SENDS_DATA = re.compile(r"(?:-X ?|--request )(?:POST|PUT|PATCH|DELETE)| (?:-d|--data|--json|-F|-T)\b")
