@@ -5,7 +5,7 @@ from contextlib import ExitStack, nullcontext
 import pytest
 from django.db import connections
 from hypothesis import settings as hypothesis_settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from dashboard.environment import database
 from dashboard.server.database import temporary_database
@@ -55,6 +55,8 @@ def browser():
 def page(browser):
     """A page that fails its test on a console error, and on any request that would leave this machine."""
     context = browser.new_context(viewport={"width": 1360, "height": 900})
+    # New runs show only after the worker has judged them and the page has polled.
+    expect.set_options(timeout=30_000)
     page, faults = context.new_page(), []
 
     def refuse(route):

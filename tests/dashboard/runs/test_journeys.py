@@ -16,14 +16,6 @@ WINDOWS = {"windows": [{"title": f"Window {number}", "size": {"width": 800 + num
 LONG = "W" * 5000
 
 
-@pytest.fixture(autouse=True)
-def patience():
-    """New runs show only after the worker has judged them and the page has polled."""
-    expect.set_options(timeout=30_000)
-    yield
-    expect.set_options(timeout=None)
-
-
 def post(server, *runs, project="default"):
     server.post(body_of([one for run in runs for one in run]), f"/v1/traces?project={project}").raise_for_status()
     server.wait_until_judged()
