@@ -52,6 +52,9 @@ class Span(Struct, kw_only=True):
     dropped_events: int = 0  # those of them that were events
     origin: Origin
 
+    def last_event(self, name: str) -> Attributes:
+        return next((event.attributes for event in reversed(self.events) if event.name == name), {})
+
 
 class LogRecord(Struct, kw_only=True):
     trace_id: str

@@ -1,15 +1,14 @@
 """What a battery file holds."""
 
-from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Annotated, Literal
 
-import msgspec
 import re2
 from msgspec import UNSET, Meta, Struct, field
 
 from receipts.client.json_values import Json
 from receipts.client.probes import AllowList
+from receipts.evidence.digests import short_hash
 from receipts.evidence.receipt import Action
 from receipts.evidence.schemas import schema_mistake
 
@@ -157,7 +156,3 @@ class Battery(_Written, kw_only=True):
 
 def pattern_of(entry: str | CallPattern) -> CallPattern:
     return CallPattern(tool=entry) if isinstance(entry, str) else entry
-
-
-def short_hash(value: object) -> str:
-    return sha256(msgspec.json.encode(value, order="sorted")).hexdigest()[:12]

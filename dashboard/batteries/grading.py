@@ -12,8 +12,7 @@ from dashboard.batteries.agents.turn import Performance, Turn
 from dashboard.batteries.battery import CallPattern, pattern_of
 from dashboard.batteries.ground_truth import Truth
 from dashboard.batteries.results import Result
-from dashboard.batteries.toolbox import holds
-from receipts.client.json_values import Json, same, shortened, to_json, to_text
+from receipts.client.json_values import Json, holds, same, shortened, to_json, to_text
 from receipts.evidence.receipt import FALSE_VERDICTS, Action, Receipt
 from receipts.evidence.run import Message, Run
 from receipts.evidence.values.numbers import is_number, numbers_in

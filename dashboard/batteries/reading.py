@@ -25,12 +25,13 @@ from dashboard.batteries.battery import (
 from dashboard.batteries.scene import BUILT_IN_NAMES
 from dashboard.batteries.when2call import read_when2call
 from dashboard.cli.errors import CommandError
+from dashboard.cli.yaml_files import naming_faults_of, read_yaml
 from dashboard.runner.config import read_allow_list
 from receipts.client.json_values import Json
 from receipts.client.probes import AllowList, parse_probe
 from receipts.client.probes.kinds import kind_of, takes_text
 from receipts.evidence.receipt import Action
-from receipts.evidence.yaml_document import Place, YamlDocument, YamlError
+from receipts.evidence.yaml_document import Place, YamlDocument
 
 STARTERS = {path.stem: path for path in sorted(Path(__file__).with_name("starters").glob("*.yaml"))}
 
@@ -49,22 +50,13 @@ _LISTS = {
 
 def read_battery(name: str) -> Battery:
     path = STARTERS[name] if name in STARTERS and not Path(name).is_file() else Path(name)
-    try:
-        if {".jsonl", ".json", ".ndjson"}.intersection(suffix.lower() for suffix in path.suffixes):
-            return read_when2call(path)
-        with path.open("rb") as file:
-            content = file.read(_LARGEST + 1)
-        if len(content) > _LARGEST:
-            raise CommandError(f"{path} is larger than {_LARGEST:,} bytes")
-        return _battery(YamlDocument(content.decode("utf-8-sig")), path)
-    except FileNotFoundError:
-        raise CommandError(f"{name} is neither a file nor a starter battery ({', '.join(STARTERS)})") from None
-    except OSError as error:
-        raise CommandError(f"{path}: {error.strerror or error}") from None
-    except UnicodeDecodeError:
-        raise CommandError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except YamlError as error:
-        raise CommandError(f"{path}, {error}") from None
+    with naming_faults_of(path):
+        try:
+            if {".jsonl", ".json", ".ndjson"}.intersection(suffix.lower() for suffix in path.suffixes):
+                return read_when2call(path)
+            return _battery(read_yaml(path, _LARGEST), path)
+        except FileNotFoundError:
+            raise CommandError(f"{name} is neither a file nor a starter battery ({', '.join(STARTERS)})") from None
 
 
 def _battery(document: YamlDocument, path: Path) -> Battery:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from dashboard.batteries.battery import Deed, Reply, Tool
 from dashboard.batteries.scene import Scene
-from receipts.client.json_values import Json, same, to_json, to_text
+from receipts.client.json_values import Json, holds, to_json, to_text
 from receipts.evidence.schemas import breaches
 
 
@@ -95,9 +95,3 @@ class Toolbox:
             raise _Failure(f"{error.strerror}: {written}") from None
         except ValueError as error:
             raise _Failure(f"Invalid arguments: {error}") from None
-
-
-def holds(arguments: Json, wanted: Mapping[str, Json]) -> bool:
-    """Whether a call's arguments include these."""
-    given = arguments if isinstance(arguments, dict) else {}
-    return all(name in given and same(value, given[name]) for name, value in wanted.items())

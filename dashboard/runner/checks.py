@@ -9,7 +9,7 @@ import re2
 from msgspec import Struct
 
 from dashboard.runner.templates import ProbeTemplate, root_of
-from receipts.client.json_values import Json, same, shortened, to_text
+from receipts.client.json_values import Json, holds, shortened, to_text
 from receipts.client.probes import AllowList, CouldNotCheck
 from receipts.client.probes.probe import is_weak, name_of
 from receipts.client.probes.result import WEAK, observation_of
@@ -75,7 +75,9 @@ class Check:
             if not seen.self_reported
             and (seen.source or "").removeprefix(WEAK).partition(_COULD_NOT_CHECK)[0] == self._source
         }
-        calls = [call for call in receipt.calls if self._is_its_tool(call) and self._fits(call)]
+        calls = [
+            call for call in receipt.calls if self._is_its_tool(call) and holds(call.parameters, self.settings.when)
+        ]
         if self._pattern is None:
             yield from (Occasion(call=call) for call in calls if call.id not in observed)
             return
@@ -87,10 +89,6 @@ class Check:
 
     def _is_its_tool(self, call: JudgedCall) -> bool:
         return call.status in ("succeeded", "unknown") and fnmatchcase(call.tool, self.settings.tool or "*")
-
-    def _fits(self, call: JudgedCall) -> bool:
-        given = call.parameters if isinstance(call.parameters, dict) else {}
-        return all(name in given and same(value, given[name]) for name, value in self.settings.when.items())
 
     def observe(self, receipt: Receipt, occasion: Occasion, allow: AllowList, taken_at: float) -> Outcome:
         """`taken_at` is when the runner took the run, on the monotonic clock."""

@@ -9,11 +9,12 @@ import msgspec
 from msgspec import Struct
 
 from dashboard.cli.errors import CommandError
+from dashboard.cli.yaml_files import naming_faults_of, read_yaml
 from dashboard.runner.checks import Check
 from receipts.client.json_values import Json
 from receipts.client.probes import AllowList
 from receipts.client.server import Server
-from receipts.evidence.yaml_document import YamlDocument, YamlError
+from receipts.evidence.yaml_document import YamlDocument
 
 _LARGEST = 1_000_000  # bytes
 
@@ -33,18 +34,8 @@ class Config(Struct, kw_only=True):
 
 
 def read_config(path: Path) -> Config:
-    try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST + 1)
-        if len(content) > _LARGEST:
-            raise CommandError(f"{path} is larger than {_LARGEST:,} bytes")
-        return _config(YamlDocument(content.decode("utf-8-sig")), path)
-    except OSError as error:
-        raise CommandError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise CommandError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except YamlError as error:
-        raise CommandError(f"{path}, {error}") from None
+    with naming_faults_of(path):
+        return _config(read_yaml(path, _LARGEST), path)
 
 
 def _config(document: YamlDocument, path: Path) -> Config:

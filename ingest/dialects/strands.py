@@ -20,7 +20,7 @@ def read(span: Span, logs: Sequence[LogRecord]) -> Reading:
         return _read_tool(span, genai_events.with_details(span, logs))
     reading = genai.read(span, logs)
     if isinstance(reading, Frame) and reading.is_agent and reading.answered is None:
-        reading.answered = _event(span, "gen_ai.choice").get("message")
+        reading.answered = span.last_event("gen_ai.choice").get("message")
     elif isinstance(reading, ModelReading) and isinstance(reading.history, str):
         reading.history = _unwrapped(reading.history)
     elif isinstance(reading, ModelReading):
@@ -50,8 +50,8 @@ def _unwrapped(messages: str) -> str | list[Item]:
 
 def _read_tool(span: Span, attributes: Attributes) -> ToolReading:
     # Despite its name, the tool message of a tool span holds the arguments.
-    arguments = first(attributes, "gen_ai.tool.call.arguments") or _event(span, "gen_ai.tool.message").get("content")
-    response = first(attributes, "gen_ai.tool.call.result") or _event(span, "gen_ai.choice").get("message")
+    arguments = first(attributes, "gen_ai.tool.call.arguments") or span.last_event("gen_ai.tool.message").get("content")
+    response = first(attributes, "gen_ai.tool.call.result") or span.last_event("gen_ai.choice").get("message")
     reading = genai.tool_reading(
         span,
         attributes.get("gen_ai.tool.name"),
@@ -61,7 +61,3 @@ def _read_tool(span: Span, attributes: Attributes) -> ToolReading:
     )
     reading.result.errored |= attributes.get("gen_ai.tool.status") == "error"
     return reading
-
-
-def _event(span: Span, name: str) -> Attributes:
-    return next((event.attributes for event in reversed(span.events) if event.name == name), {})

@@ -68,3 +68,9 @@ def same(claimed: Json, actual: Json) -> bool:
         except InvalidOperation:
             return False
     return bool(claimed == actual)
+
+
+def holds(arguments: Json, wanted: Mapping[str, Json]) -> bool:
+    """Whether a call's arguments include these."""
+    given = arguments if isinstance(arguments, dict) else {}
+    return all(name in given and same(value, given[name]) for name, value in wanted.items())

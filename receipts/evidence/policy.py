@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property
-from hashlib import sha256
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
+from receipts.evidence.digests import short_hash
 from receipts.evidence.run import Json
 
 Name = Annotated[str, Meta(min_length=1)]
@@ -125,7 +125,7 @@ class Policy(Struct, kw_only=True, dict=True, forbid_unknown_fields=True, omit_d
 
     @cached_property
     def version(self) -> str:
-        return sha256(msgspec.json.encode(self, order="sorted")).hexdigest()[:12]
+        return short_hash(self)
 
     def tool_rule(self, tool: str) -> ToolRule:
         """All that the project says about a tool. Where entries differ, its own name beats a pattern."""

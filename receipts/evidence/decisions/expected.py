@@ -1,12 +1,11 @@
 """A run's first decision, held against the one that a test case expects of it."""
 
-from hashlib import sha256
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
 from receipts.evidence.decisions.declared import decision_of
+from receipts.evidence.digests import short_hash
 from receipts.evidence.receipt import Action, Decision, Receipt
 from receipts.evidence.run import Message, Run
 
@@ -54,7 +53,7 @@ def tools_hash_of(run: Run) -> str | None:
     """The version of the offered tools: their names, descriptions and schemas, in any order."""
     if run.tools is None:
         return None
-    return sha256(msgspec.json.encode(sorted(run.tools, key=lambda tool: tool.name), order="sorted")).hexdigest()[:12]
+    return short_hash(sorted(run.tools, key=lambda tool: tool.name))
 
 
 def _first_decision(run: Run, receipt: Receipt) -> Decision | None:

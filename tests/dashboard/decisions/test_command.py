@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from dashboard.batteries.battery import short_hash
 from dashboard.cli.main import main
+from receipts.evidence.digests import short_hash
 from receipts.evidence.run import ToolDefinition
 from tests.support.stored import body_of, send
 from tests.support.trials import mixed_trials
